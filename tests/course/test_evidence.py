@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+from bs4 import BeautifulSoup
 
 ESSAY = "Going second means surviving a shot first"
 PIXELS = base64.b64encode(b"\x89PNG" + bytes(3000)).decode()
@@ -95,11 +96,13 @@ def test_an_essays_equations_keep_their_rows_and_their_per_cents(desk):
 
 
 def test_an_essay_is_shown_as_jupyter_shows_it_but_with_no_link(desk):
-    essay = "**So** 5*6*7 and $a*b*c$, [see](https://example.org) `$x$` &#57344;9&#57344;\n"
+    essay = "**So** 5*6*7 and $a*b*c$, [see](https://example.org) `$x$` 9\n"
     mark(desk, cells_of(desk, why=essay + r"\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}"))
     marking = page(desk).partition('id="students"')[0]
-    assert '<strong>So</strong> 5*6*7 and <span style="white-space:nowrap"><math' in marking
-    assert "[see](https://example.org) <code>$x$</code>" in marking
+    shown = BeautifulSoup(marking, "html.parser").select_one(".prose")
+    assert shown.p.text == "So 5*6*7 and a∗b∗c, [see](https://example.org) $x$ 9"
+    assert [each.text for each in shown.select("strong, em, a, code")] == ["So", "$x$"]
+    assert shown.select_one("[style='white-space:nowrap'] math")
     assert marking.count("<mtr>") == 2
 
 
@@ -109,6 +112,13 @@ def test_feedback_shows_a_decimal_as_it_was_typed(desk):
     feedback = desk.course.path("feedback", "007", "duel", ".html").read_text("utf-8")
     assert "wins = 0.4696" in feedback
     assert "587/1250" not in feedback
+
+
+def test_feedback_shows_a_computed_float_as_python_prints_it(desk):
+    mark(desk, cells_of(desk, wins="side = 2**0.5\nwins = side / 3"))
+    desk.run("feedback", "duel")
+    feedback = desk.course.path("feedback", "007", "duel", ".html").read_text("utf-8")
+    assert f"<pre>{2**0.5 / 3}</pre>" in feedback
 
 
 def test_a_mark_or_comment_that_is_emptied_is_withdrawn(desk):

@@ -19,9 +19,9 @@ from tossup_tools.grading import cli
 from tossup_tools.grading.exams import printing
 from tossup_tools.grading.exams.booklet import Booklet, Row
 from tossup_tools.grading.exams.exam import BOOKS_BANK, Exam, read_bank
-from tossup_tools.grading.exams.markdown import read
 from tossup_tools.grading.exams.steps import as_written, slips
 from tossup_tools.grading.exams.versions import versions
+from tossup_tools.grading.markdown import read
 from tossup_tools.grading.students import Student
 from tossup_tools.grading.variants import QuestionFile
 

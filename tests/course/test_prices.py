@@ -3,14 +3,15 @@
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from tossup_tools.grading.marks.rendering import _environment
+from tossup._document.html import as_html
+from tossup_tools.grading.markdown import read
 from tossup_tools.publish.normalise import normalise
 
 WORDS = "A ticket costs $2 and pays $50, with chance $1/36$."
 
 
 def test_feedback_shows_prices_as_money():
-    html = _environment().filters["markdown"](WORDS)
+    html = as_html(read(WORDS), mathjax=False)
     assert "costs $2 and pays $50," in html and html.count("<math") == 1
 
 

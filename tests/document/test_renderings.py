@@ -12,7 +12,7 @@ from tossup._document.formula import as_formula
 from tossup._document.html import as_html
 from tossup._document.latex import as_latex
 from tossup._document.notebook import stored_parts
-from tossup._document.parts import Aligned, Cell, Fold, Items, Paragraph, Picture, Table
+from tossup._document.parts import Aligned, Cell, Items, Paragraph, Picture, Section, Table
 from tossup._document.spans import Maths, Name, Span, span
 from tossup._document.text import as_text
 from tossup.working import derive, merge, same_game
@@ -29,7 +29,9 @@ EVERY_PLACE = {
     "table caption": Table([], [[Cell(("1",))]], caption=TYPED),
     "picture": Picture(SVG, TYPED, TYPED, TYPED, width=9),
     "item": Items.bullets([(TYPED,)]),
-    "fold": Fold((TYPED,), []),
+    "fold": Section([], summary=(TYPED,)),
+    "section": Section([Paragraph((TYPED,), "code")], TYPED, TYPED),
+    "link": Paragraph((Span(TYPED, bold=True, link=f'">{TYPED}'),)),
 }
 
 
@@ -46,7 +48,7 @@ def test_a_fold_opens_on_a_screen_and_is_summed_up_elsewhere():
     steps = Items([[Paragraph(("Halve.",)), Aligned([HALF])]], start=4)
     assert as_text([steps]) == "4. Halve.\n     x = 1/2"
     assert as_latex([steps], str).startswith("\\tossupline{4. Halve.}\n\\tossupstep{")
-    fold = [Fold(("More",), [steps])]
+    fold = [Section([steps], summary=("More",))]
     page = BeautifulSoup(as_html(fold), "html.parser")
     assert page.select_one("details > ol[start='4'] p").text == "Halve."
     assert (as_text(fold), as_latex(fold, str)) == ("More", r"\tossupline{More}")

@@ -13,15 +13,15 @@ from tossup._document.parts import (
     PROSE,
     Aligned,
     Cell,
-    Fold,
     Formula,
     Items,
     Paragraph,
     Part,
     Picture,
+    Section,
     Table,
 )
-from tossup._document.spans import Maths, Name, Span, Strong, Words, as_plain, spans_of
+from tossup._document.spans import Maths, Name, Span, Words, as_plain, spans_of
 from tossup._document.svg import inline_svg, unchecked
 
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
@@ -45,8 +45,8 @@ class _Writer:
 
     def part(self, part: Part) -> str:
         match part:
-            case Paragraph(words, "heading"):
-                return f"<h3>{self.words(words)}</h3>"
+            case Paragraph(words, "heading" | "code" as role, level):
+                return _tag("pre" if role == "code" else f"h{level}", self.words(words))
             case Paragraph(words, role):
                 return f'<p class="tossup-{role}">{self.words(words)}</p>'
             case Formula(plain, latex):
@@ -54,8 +54,8 @@ class _Writer:
                 return f'<div class="math mathjax_process" tabindex="0">{formula}</div>'
             case Aligned():
                 whole = part.formula()
-                box = f'<div class="mathjax_process" tabindex="0" style="{_SCROLLS}">'
-                return f"{box}{self.formula(whole.plain, whole.latex)}</div>"
+                formula = self.formula(whole.plain, whole.latex)
+                return _tag("div", formula, class_="mathjax_process", tabindex="0", style=_SCROLLS)
             case Table():
                 return self.table(part)
             case Picture():
@@ -66,9 +66,10 @@ class _Writer:
                     return f'<ul style="margin:.3em 0">{body}</ul>'
                 style = "margin:.3em 0;padding-left:2em;list-style:decimal"
                 return f'<ol start="{start}" style="{style}">{body}</ol>'
-            case Fold(summary, inside):
-                title = f"<summary>{self.words(summary)}</summary>"
-                return f"<details>{title}{self.parts(inside)}</details>"
+            case Section(inside, role, anchor, summary):
+                name = "details" if summary else "blockquote" if role == "quote" else "section"
+                title = _tag("summary", self.words(summary)) * bool(summary)
+                return _tag(name, title + self.parts(inside), class_=role, id=anchor)
 
     def formula(self, plain: str, latex: str, *, display: bool = False) -> str:
         if self.mathjax:
@@ -77,12 +78,16 @@ class _Writer:
         return mathml(latex, display=display) or as_code
 
     def words(self, words: Words) -> str:
-        return "".join(map(self.span, spans_of(words)))
+        return "".join(map(self.styled, spans_of(words)))
+
+    def styled(self, span: Span) -> str:
+        html = self.span(span)
+        for name in ["strong"] * span.bold + ["em"] * span.italic:
+            html = _tag(name, html)
+        return _tag("a", html, href=span.link) if span.link else html
 
     def span(self, span: Span) -> str:
         match span:
-            case Strong(plain, latex):
-                return f"<strong>{self.span(Span(plain, latex))}</strong>"
             case Name(plain):
                 return f'<code style="color:inherit;white-space:pre-wrap">{escape(plain)}</code>'
             case Maths(plain, latex):
@@ -94,33 +99,28 @@ class _Writer:
 
     def table(self, table: Table) -> str:
         head = "".join(self.cell(cell, "col") for cell in table.header)
-        first = "row" if table.row_headers else ""
-        rows = (
-            "".join(self.cell(cell, "" if at else first) for at, cell in enumerate(row))
-            for row in table.rows
-        )
-        name = escape(table.caption or "Table")
-        return _figure(
-            "table",
-            f'<div role="group" tabindex="0" aria-label="{name}"><table>\n'
-            + (f"<thead><tr>{head}</tr></thead>\n" if head else "")
-            + "<tbody>\n"
-            + "".join(f"<tr>{row}</tr>\n" for row in rows)
-            + "</tbody></table></div>",
-            table.caption,
-        )
+        html = "<table>\n" + f"<thead><tr>{head}</tr></thead>\n" * bool(head) + "<tbody>\n"
+        for first, *rest in table.rows:
+            cells = "".join(self.cell(cell, "") for cell in rest)
+            html += f"<tr>{self.cell(first, 'row' * table.row_headers)}{cells}</tr>\n"
+        box = f'<div role="group" tabindex="0" aria-label="{escape(table.caption or "Table")}">'
+        return _figure("table", f"{box}{html}</tbody></table></div>", table.caption)
 
     def cell(self, cell: Cell, scope: str) -> str:
         html = self.words(cell.words)
+        style = cell.align and f"text-align:{cell.align}"
         if scope and html:
-            return f'<th scope="{scope}">{html}</th>'
+            return _tag("th", html, scope=scope, style=style)
         if cell.marked:
             return f'<td class="tossup-marked" style="{_GREEN}"><strong>{html}&nbsp;✓</strong></td>'
         wraps = len(as_plain(cell.words)) > PROSE and not any(s.latex for s in spans_of(cell.words))
-        return f'<td class="tossup-prose">{html}</td>' if wraps else f"<td>{html}</td>"
+        return _tag("td", html, class_="tossup-prose" * wraps, style=style)
 
 
 def _picture(picture: Picture) -> str:
+    if address := picture.address:
+        html = f'<img alt="{escape(picture.alt)}" loading="lazy" src="{escape(address)}">'
+        return html if address.startswith("data:") else _tag("a", html, href=address)
     html = inline_svg(picture.svg, picture.alt, picture.width)
     if picture.least_width:
         room = unchecked(f'<div style="min-width:{picture.least_width}px">')
@@ -130,5 +130,10 @@ def _picture(picture: Picture) -> str:
 
 
 def _figure(kind: str, html: str, caption: str | None) -> str:
-    below = f"<figcaption>{escape(caption)}</figcaption>" if caption else ""
-    return f'<figure class="tossup-{kind}">{html}{below}</figure>'
+    below = _tag("figcaption", escape(caption)) if caption else ""
+    return _tag("figure", html + below, class_=f"tossup-{kind}")
+
+
+def _tag(name: str, html: str, **attributes: str) -> str:
+    given = (f' {key.rstrip("_")}="{escape(value)}"' for key, value in attributes.items() if value)
+    return f"<{name}{''.join(given)}>{html}</{name}>"

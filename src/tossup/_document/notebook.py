@@ -11,16 +11,7 @@ from typing import Any
 
 from tossup._document.formula import formula_rows
 from tossup._document.html import NO_MATHS, as_html
-from tossup._document.parts import (
-    Cell,
-    Formula,
-    Paragraph,
-    Part,
-    Picture,
-    Printed,
-    Table,
-    on_paper,
-)
+from tossup._document.parts import Cell, Formula, Paragraph, Part, Picture, Printed, Table, on_paper
 from tossup._document.spans import Span, Words, spans_of
 from tossup._document.svg import standalone
 from tossup._document.text import as_text

@@ -1,4 +1,4 @@
-"""The parts of a document. A document is a list of them; `Items` and `Fold` hold further lists.
+"""The parts of a document. A document is a list of them; `Items` and `Section` hold further lists.
 
 A part says what is shown and holds no markup, apart from a formula's LaTeX and a picture's SVG.
 """
@@ -16,13 +16,14 @@ ROW = 34  # about as many digits of a formula as a phone has room for
 _TOKEN = re.compile(r" [-+=] |,\\ |\\[a-zA-Z]+|\\.|\S")
 _DEPTH = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 
-Role = Literal["text", "value", "caption", "heading"]
+Role = Literal["text", "value", "caption", "heading", "code"]
 
 
 @dataclass(frozen=True)
 class Paragraph:
     words: Words
     role: Role = "text"
+    level: int = 3  # of a heading
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ def _wrapped(row: str) -> str:
 class Cell:
     words: Words = ()
     marked: bool = False
+    align: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,7 @@ class Picture:
     """An SVG drawing, `width` pixels wide. `plain` says in text what is drawn, numbers included.
 
     On a page narrower than `least_width` it scrolls, so that its labels stay legible.
+    A photograph has no `svg`, but the `address` of its file or its data.
     """
 
     svg: str
@@ -109,6 +112,7 @@ class Picture:
     caption: str | None = None
     width: int = 0
     least_width: int = 0
+    address: str = ""
 
 
 @dataclass(frozen=True)
@@ -124,15 +128,20 @@ class Items:
 
 
 @dataclass(frozen=True)
-class Fold:
-    """Parts that a reader may open. Text and paper cannot open, and show only the summary."""
+class Section:
+    """Parts that belong together. A style sheet may know the `role`, and a link the `anchor`.
 
-    summary: Words
+    One with a `summary` is folded behind it. Text and paper cannot open, and show only the summary.
+    """
+
     parts: Sequence["Part"]
+    role: str = ""
+    anchor: str = ""
+    summary: Words = ()
 
 
 Printed = Paragraph | Formula | Table | Picture
-Part = Printed | Aligned | Items | Fold
+Part = Printed | Aligned | Items | Section
 
 
 def on_paper(parts: Iterable[Part]) -> Iterator[Printed]:
@@ -141,8 +150,8 @@ def on_paper(parts: Iterable[Part]) -> Iterator[Printed]:
         match part:
             case Aligned():
                 yield part.formula()
-            case Fold():
-                yield Paragraph(part.summary)
+            case Section():
+                yield from [Paragraph(part.summary)] if part.summary else on_paper(part.parts)
             case Items():
                 for number, item in enumerate(part.items, part.start or 0):
                     mark = "• " if part.start is None else f"{number}. "

@@ -1,6 +1,6 @@
 """Words with mathematics in them. A span is a run of text or a formula; words are a row of spans.
 
-Every rendering escapes a span's text, so it may be a user's. Only `latex` is taken as markup.
+Every rendering escapes a span's text, so it may be a user's. Only `latex` and `link` are trusted.
 """
 
 from __future__ import annotations
@@ -23,6 +23,9 @@ class Span:
 
     plain: str
     latex: str = ""
+    bold: bool = False
+    italic: bool = False
+    link: str = ""
 
 
 class Maths(Span):
@@ -49,10 +52,6 @@ class Name(Span):
     @classmethod
     def of(cls, value: object) -> Name:
         return cls(label(value))
-
-
-class Strong(Span):
-    """A span that stands out on a screen."""
 
 
 Words = tuple[str | Span, ...]  # a string is short for a Span of text

@@ -3,16 +3,7 @@
 from collections.abc import Iterable, Sequence
 from textwrap import indent
 
-from tossup._document.parts import (
-    Aligned,
-    Fold,
-    Formula,
-    Items,
-    Paragraph,
-    Part,
-    Picture,
-    Table,
-)
+from tossup._document.parts import Aligned, Formula, Items, Paragraph, Part, Picture, Section, Table
 from tossup._document.spans import as_plain
 
 
@@ -20,7 +11,7 @@ def as_text(parts: Iterable[Part]) -> str:
     lines: list[str] = []
     for part in parts:
         match part:
-            case Paragraph(words) | Fold(words):
+            case Paragraph(words):
                 lines.append(as_plain(words))
             case Formula() | Picture():
                 lines.append(part.plain)
@@ -28,6 +19,8 @@ def as_text(parts: Iterable[Part]) -> str:
                 lines.append(indent(part.formula().plain, " " * 5 if lines else ""))
             case Table():
                 lines.append(_table(part))
+            case Section():
+                lines.append(as_plain(part.summary) or as_text(part.parts))
             case Items(items, start):
                 for number, item in enumerate(items, start or 0):
                     lines.append(("  " if start is None else f"{number}. ") + as_text(item))

@@ -1,7 +1,7 @@
 """A line of text, and a labelled value."""
 
 from tossup._document.parts import Paragraph, Role
-from tossup._document.spans import Span, Strong, Words, span, with_decimal
+from tossup._document.spans import Span, Words, span, with_decimal
 from tossup._model.values import to_sympy
 from tossup.show.output import Content, Output
 
@@ -35,5 +35,5 @@ def value(label: object, number: object, *, digits: int = 4) -> Output:
     Two heads: 1/4 = 0.25
     """
     exact, *decimal = with_decimal(to_sympy(number) if isinstance(number, str) else number, digits)
-    words: Words = (span(label), ": ", Strong(exact.plain, exact.latex), *decimal)
+    words: Words = (span(label), ": ", Span(exact.plain, exact.latex, bold=True), *decimal)
     return Output(Content.of(Paragraph(words, "value")))

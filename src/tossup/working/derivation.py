@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import sympy
 
 from tossup._document.notebook import Document
-from tossup._document.parts import Aligned, Fold, Items, Paragraph, Part
+from tossup._document.parts import Aligned, Items, Paragraph, Part, Section
 from tossup._document.spans import Maths, Words, as_plain
 from tossup.working.shown import decimal, is_unwieldy, number
 
@@ -136,7 +136,7 @@ class Derivation(Document):
         first, last = HEAD + 1, size - TAIL
         summary = (f"Steps {first} to {last} go on in the same way.",)
         fits = last - HEAD <= FOLDED
-        middle = Fold(summary, [numbered(first, last)]) if fits else Paragraph(summary)
+        middle = Section([numbered(first, last)], summary=summary) if fits else Paragraph(summary)
         return [numbered(1, HEAD), middle, numbered(last + 1, size), conclusion]
 
 

@@ -1,7 +1,7 @@
 """What is kept of each submission: its files in submitted/, and its result in autograded/."""
 
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from tossup_tools.grading.folder import Course, digest, read_json, save_json
 from tossup_tools.grading.variants import Assignment
@@ -14,6 +14,7 @@ class StoredVerdict(TypedDict):
     comment: str
     answer: str
     ask: str
+    printed: NotRequired[str]
 
 
 class OtherAnswer(TypedDict):

@@ -10,8 +10,8 @@ from tossup.course.questions import Question
 from tossup.errors import TossupError
 from tossup_tools.grading import notebook
 from tossup_tools.grading.exams.exam import Exam
-from tossup_tools.grading.exams.markdown import unprintable
 from tossup_tools.grading.exams.steps import slips
+from tossup_tools.grading.markdown import unprintable
 from tossup_tools.grading.marks.judge import judge
 from tossup_tools.grading.run.encoding import EncodedAnswer, encode
 from tossup_tools.grading.variants import Assignment, Picker, Variant

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tossup._document.parts import Cell, Items, Paragraph, Part, Table
-from tossup._document.spans import Strong, name_of
+from tossup._document.spans import Span, name_of
 from tossup.course import Choice, Exact, Matrix, Written
 from tossup.course.questions import Question
 from tossup_tools.grading.exams.exam import Asked, Exam, Numbered
-from tossup_tools.grading.exams.markdown import read
 from tossup_tools.grading.exams.scheme import solution, tolerance
 from tossup_tools.grading.exams.versions import Version
+from tossup_tools.grading.markdown import read
 from tossup_tools.grading.messages import count
 from tossup_tools.grading.students import Student
 
@@ -61,7 +61,7 @@ def paper(exam: Exam, version: Version, student: Student | None = None) -> Bookl
             else:
                 marks, room = f"[{part.question.points:g}]", _room(part.question)
                 rows.append(Row(statement(part.question), _full_label(part), marks, room))
-    rows.append(Row([Paragraph((Strong("End of the paper."),))]))
+    rows.append(Row([Paragraph((Span("End of the paper.", bold=True),))]))
     banner = f"{student.full_name} ({student.id})" if student else exam.title
     return Booklet(exam.title, banner, version.letter, rows, unnamed=student is None)
 
@@ -87,7 +87,7 @@ def scheme(exam: Exam, version: Version) -> Booklet:
 def front(exam: Exam, questions: list[Numbered]) -> list[Part]:
     marks = count(sum(each.points for each in questions), "mark")
     time = f"Time allowed: {count(exam.minutes, 'minute')}. " * bool(exam.minutes)
-    size = Strong(f"{time}{count(len(questions), 'question')}, {marks}.")
+    size = Span(f"{time}{count(len(questions), 'question')}, {marks}.", bold=True)
     return [Paragraph((size,)), *read(exam.instructions or INSTRUCTIONS)]
 
 
@@ -116,7 +116,7 @@ def _full_label(part: Asked) -> str:
 def _heading(numbered: Numbered) -> Row:
     title = f"Question {numbered.number}" + f". {numbered.title}" * bool(numbered.title)
     marks = count(numbered.points, "mark")
-    return Row([Paragraph((title,))], marks=marks, style="heading", leads=True)
+    return Row([Paragraph((title,), "heading", 2)], marks=marks, style="heading", leads=True)
 
 
 def _room(question: Question) -> int:

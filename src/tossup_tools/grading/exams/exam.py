@@ -13,8 +13,8 @@ from tossup.course import Design, Strategy
 from tossup.course.problems import Problem
 from tossup.course.questions import Question
 from tossup.errors import TossupError
-from tossup_tools.grading.exams.markdown import unprintable
 from tossup_tools.grading.exams.steps import slips
+from tossup_tools.grading.markdown import unprintable
 from tossup_tools.grading.variants import Assignment, Picker, QuestionFile, Variant
 from tossup_tools.publish.new import book_sources
 

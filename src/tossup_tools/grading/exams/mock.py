@@ -5,12 +5,12 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from tossup._document.parts import Aligned, Fold, Formula, Items, Paragraph, Part, Picture, Table
-from tossup._document.spans import Name, Span, Strong, Words, spans_of
+from tossup._document.parts import Aligned, Formula, Items, Paragraph, Part, Picture, Section, Table
+from tossup._document.spans import Name, Span, Words, as_plain, spans_of
 from tossup_tools.grading.exams import booklet
 from tossup_tools.grading.exams.exam import Exam, Numbered
-from tossup_tools.grading.exams.markdown import read
 from tossup_tools.grading.exams.scheme import solution
+from tossup_tools.grading.markdown import read
 from tossup_tools.grading.messages import count
 from tossup_tools.grading.variants import PRACTICE, Picker
 
@@ -49,7 +49,8 @@ def _question(numbered: Numbered) -> list[Part]:
 def _scheme(numbered: Numbered) -> list[Part]:
     parts: list[Part] = []
     for part in numbered.asked:
-        parts.append(Paragraph((Strong(f"{booklet.label(part)} {part.question.title}".strip()),)))
+        title = f"{booklet.label(part)} {part.question.title}".strip()
+        parts.append(Paragraph((Span(title, bold=True),)))
         for words, points in solution(part.question):
             parts += _led(f"[{points:g}]", words) if points else words
     return parts
@@ -57,8 +58,8 @@ def _scheme(numbered: Numbered) -> list[Part]:
 
 def _led(lead: str, parts: list[Part]) -> list[Part]:
     if parts and isinstance(first := parts[0], Paragraph):
-        return [Paragraph((Strong(lead), " ", *first.words)), *parts[1:]]
-    return [Paragraph((Strong(lead),)), *parts]
+        return [Paragraph((Span(lead, bold=True), " ", *first.words)), *parts[1:]]
+    return [Paragraph((Span(lead, bold=True),)), *parts]
 
 
 def _markdown(parts: Iterable[Part]) -> str:
@@ -69,6 +70,8 @@ def _part(part: Part) -> str:
     match part:
         case Paragraph(words, "heading"):
             return f"**{_words(words)}**"
+        case Paragraph(words, "code"):
+            return f"```text\n{as_plain(words)}\n```"
         case Paragraph(words):
             return re.sub(r"^(\d+(?=[.)] )|(?=[-+%:]))", r"\1\\", _words(words).strip())
         case Formula(_, latex):
@@ -82,7 +85,7 @@ def _part(part: Part) -> str:
             lines = [[_words(cell.words, in_table=True) for cell in row] for row in [header, *rows]]
             lines[:1] = [lines[0] or ["Outcome", "Value"], ["---"] * len(rows[0])]
             return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        case Fold(_, inside):
+        case Section(inside):
             return _markdown(inside)
         case Picture(_, alt):
             return _text(alt)
@@ -94,8 +97,8 @@ def _words(words: Words, in_table: bool = False) -> str:
             return "$" + span.latex.replace("|", r"\vert " if in_table else "|") + "$"
         if isinstance(span, Name):
             return f"`` {span.plain} ``"
-        text = _text(span.plain)
-        return re.sub(r"\S(.*\S)?", r"**\g<0>**", text) if isinstance(span, Strong) else text
+        stars = "**" * span.bold + "*" * span.italic
+        return re.sub(r"\S(.*\S)?", rf"{stars}\g<0>{stars}", _text(span.plain))
 
     return "".join(map(written, spans_of(words)))
 

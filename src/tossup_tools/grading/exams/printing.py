@@ -3,26 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape as escape_html
 from pathlib import Path
-
-from markupsafe import Markup
 
 from tossup._document.html import as_html
 from tossup._document.latex import escape, latex_words
-from tossup._document.parts import (
-    Aligned,
-    Fold,
-    Formula,
-    Items,
-    Paragraph,
-    Part,
-    Picture,
-    Table,
-)
-from tossup._document.spans import Name, Span, Strong, Words, spans_of
+from tossup._document.parts import Aligned, Formula, Items, Paragraph, Part, Picture, Section, Table
+from tossup._document.spans import Name, Span, Words, as_plain, spans_of
 from tossup_tools.grading.exams.booklet import Booklet, Row
 from tossup_tools.grading.folder import TEMPLATES
-from tossup_tools.grading.marks.rendering import render
+from tossup_tools.grading.web import web_page
 
 _LONG = 110  # Characters of LaTeX, past which a displayed formula may not fit on a line.
 _NESTING = re.compile(r"\\left\b|\\right\b|\\begin\b|\\end\b|\\.|[{}]| (?=[-+=] )")
@@ -38,11 +28,35 @@ _SIGNS |= {each: name.title() if each.isupper() else name for each, name in _GRE
 _PUNCTUATION = "–—‘’“”…"
 _WORD = re.compile(r"\\[A-Za-z]+|[A-Za-z\xc0-\U0010ffff]+")  # A command is no part of a word.
 _OTHER_FONT = "DejaVuSerif.ttf"  # paper.tex names it too.
+_NAME_LINE = '<p class="name">Name: <span></span> Student number: <span></span></p>'
+_PAGE_NUMBERS = '@page { @bottom-center { content: "Page " counter(page) " of " counter(pages) } }'
 
 
 def html(booklets: Sequence[Booklet]) -> bytes:
     """One page that needs no other file. Each booklet starts a new sheet."""
-    return render("paper.html", booklets=booklets, unbroken=_unbroken, html=_html)
+    numbers = _PAGE_NUMBERS * (len(booklets) == 1)  # They would run on from one to the next.
+    return web_page(booklets[0].title, "paper.css", "\n".join(map(_booklet, booklets)), numbers)
+
+
+def _booklet(booklet: Booklet) -> str:
+    """A table, because its head is the one thing that every browser prints again on each page."""
+    head = f"<span>{escape_html(booklet.banner)}</span> <strong>Version {booklet.version}</strong>"
+    opening = f"<h1>{escape_html(booklet.title)}</h1>{_NAME_LINE * booklet.unnamed}"
+    runs = [opening, *("\n".join(map(_row, run)) for run in _unbroken(booklet.rows))]
+    body = "\n".join(f"<tr><td>{run}</td></tr>" for run in runs)
+    return (
+        '<table class="booklet" role="presentation">'
+        f"<thead><tr><td><header>{head}</header></td></tr></thead><tbody>{body}</tbody></table>"
+    )
+
+
+def _row(row: Row) -> str:
+    words = as_html(map(_breakable, _unfolded(row.parts)), mathjax=False)
+    if row.style == "text" and not row.marks:
+        return words
+    columns = {"label": row.label, "words": words, "marks": row.marks}
+    inside = "".join(f'<div class="{name}">{html}</div>' for name, html in columns.items())
+    return f'<div class="row {row.style}" style="padding-bottom:{row.room}mm">{inside}</div>'
 
 
 def _unbroken(rows: list[Row]) -> Iterator[list[Row]]:
@@ -55,13 +69,9 @@ def _unbroken(rows: list[Row]) -> Iterator[list[Row]]:
             run = []
 
 
-def _html(parts: Iterable[Part]) -> Markup:
-    return Markup(as_html(map(_breakable, _unfolded(parts)), mathjax=False))
-
-
 def _unfolded(parts: Iterable[Part]) -> Iterator[Part]:
     for part in parts:
-        yield from _unfolded(part.parts) if isinstance(part, Fold) else [part]
+        yield from _unfolded(part.parts) if isinstance(part, Section) else [part]
 
 
 def _breakable(part: Part) -> Part:
@@ -143,6 +153,8 @@ def _latex_part(part: Part) -> str:
     match part:
         case Paragraph(words, "heading"):
             return rf"\textbf{{{_words(words)}}}"
+        case Paragraph(words, "code"):
+            return "\n\n".join(_words((Name(line),)) for line in as_plain(words).splitlines())
         case Paragraph(words):
             return _words(words)
         case Aligned():
@@ -168,7 +180,8 @@ def _words(words: Words) -> str:
     def styled(span: Span) -> str:
         text = latex_words((span,))
         if isinstance(span, Name):
-            return r"\texttt{" + re.sub(r"(?<![^ ]) ", "~", text) + "}"
-        return rf"\textbf{{{text}}}" if isinstance(span, Strong) else text
+            text = r"\texttt{" + re.sub(r"(?<![^ ]) ", "~", text) + "}"
+        text = rf"\emph{{{text}}}" if span.italic else text
+        return rf"\textbf{{{text}}}" if span.bold else text
 
     return "".join(map(styled, spans_of(words)))

@@ -6,14 +6,14 @@ from typing import Any
 
 import sympy
 
-from tossup._document.parts import Cell, Fold, Formula, Items, Paragraph, Part, Table
+from tossup._document.parts import Cell, Formula, Items, Paragraph, Part, Section, Table
 from tossup._document.rounding import decimal_suffix, to_figures
-from tossup._document.spans import Span, Strong, Words, name_of
+from tossup._document.spans import Span, Words, name_of
 from tossup.course import Approximate, Choice, Equations, Matrix, Step, Written
 from tossup.course.answers import read_equation
 from tossup.course.questions import Question
-from tossup_tools.grading.exams.markdown import listing, read
 from tossup_tools.grading.exams.steps import is_right, latex, worked_out
+from tossup_tools.grading.markdown import read
 
 Earning = tuple[list[Part], float | None]  # Some of a solution, and the marks that it earns.
 
@@ -28,18 +28,20 @@ def solution(question: Question) -> list[Earning]:
     elif question.working:
         rows = [([part], None) for part in _one_by_one(question.working().parts())]
     else:
-        rows = [] if isinstance(question, Choice) else [(listing(question.model), None)]
+        rows = (
+            [] if isinstance(question, Choice) else [([Paragraph((question.model,), "code")], None)]
+        )
     if not isinstance(question, Written):
         rows.append((_answer(question), None if question.steps else question.points))
     if mistakes := list(_mistakes(question)):
-        rows.append(([Paragraph((Strong("Typical mistakes"),)), Items(mistakes)], None))
+        rows.append(([Paragraph((Span("Typical mistakes", bold=True),)), Items(mistakes)], None))
     return [row for row in rows if row[0]]
 
 
 def _one_by_one(parts: Iterable[Part]) -> Iterator[Part]:
     """Each item of a list by itself, so that a page can end between two."""
     for part in parts:
-        if isinstance(part, Fold):
+        if isinstance(part, Section):
             yield from _one_by_one(part.parts)
         elif isinstance(part, Items) and part.start is not None:
             yield from (Items([item], number) for number, item in enumerate(part.items, part.start))
@@ -74,7 +76,7 @@ def _shown(question: Question, value: Any, of: str = "") -> list[Part]:
 
 def _answer(question: Question) -> list[Part]:
     """The solver's key."""
-    key, lead = vars(question)["key"], Strong("Answer:")
+    key, lead = vars(question)["key"], Span("Answer:", bold=True)
     if isinstance(question, Choice):
         right = [
             f"({at}) {each}" for at, each in question.lettered.items() if each in question.right

@@ -103,7 +103,7 @@ def _computed(submission: Submission, run: Run, question: Question) -> Verdict:
     if better:
         asks.append(
             f"`{question.name}` has several values, and the last counts. "
-            f"Another would earn {better[-1].points:g}: {better[-1].answer}"
+            f"Another would earn {better[-1].points:g}: {better[-1].printed or better[-1].answer}"
         )
     if not seen and not trouble:
         asks.append(_why_blank(submission, run, question))

@@ -48,6 +48,7 @@ class Mark:
     comment: str
     by_hand: bool
     waiting: str
+    printed: str = ""
 
 
 def _mark(
@@ -73,6 +74,7 @@ def _mark(
         comment.manual_comment or ("" if overruled else verdict["comment"]),
         by_hand,
         why.strip(),
+        verdict.get("printed", ""),
     )
 
 

@@ -4,7 +4,7 @@ It is made in the student's own process, so no object of theirs reaches the grad
 """
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypedDict, cast
 
 import sympy
@@ -31,6 +31,7 @@ class EncodedAnswer(TypedDict, total=False):
     text: str  # An exact answer, whole or in parts, and whether Python had rounded any of it.
     parts: dict[str, str]
     floats: bool
+    printed: str  # The same with its floats as Python prints them, and not as fractions.
     grid: list[list[str]]  # A matrix, with "" for a blank entry.
     lines: list[str]  # Equations, or the options chosen.
     rows: list[list[designs.Transition]]  # A design, as `designs.describe` gives it.
@@ -55,6 +56,13 @@ def may_change(request: str, value: object, last_look: bool) -> bool:
 
 def encode(request: str, value: object) -> EncodedAnswer:
     """An answer as JSON, given its question's `request()`."""
+    found = _encode(request, value, _text)
+    if found.get("floats"):
+        found["printed"] = as_typed(_encode(request, value, _as_printed))
+    return found
+
+
+def _encode(request: str, value: object, text: Callable[[object], str]) -> EncodedAnswer:
     kind, _, details = request.partition(" ")
     if is_blank(value):
         return BLANK
@@ -74,11 +82,11 @@ def encode(request: str, value: object) -> EncodedAnswer:
             return {"picks": read_picks(rule, decisions), "guessed": guessed}
         if kind == "choice":
             return {"lines": items} if (items := as_items(value)) else BLANK
-        if kind == "approximate":  # A float is shown as it prints, and not as a fraction.
-            return {"text": str(value) if isinstance(value, float) else _text(value)}
+        if kind == "approximate":
+            return {"text": str(value) if isinstance(value, float) else text(value)}
         if kind == "chances":
             entries = as_entries(value)
-            parts = {name: _text(entry) for name, entry in entries.items()}
+            parts = {name: text(entry) for name, entry in entries.items()}
             return (
                 {"parts": parts, "floats": any(map(is_rounded, entries.values()))}
                 if parts
@@ -86,14 +94,14 @@ def encode(request: str, value: object) -> EncodedAnswer:
             )
         if kind == "matrix":
             rows = as_rows(value)
-            grid = [["" if is_blank(entry) else _text(entry) for entry in row] for row in rows]
+            grid = [["" if is_blank(entry) else text(entry) for entry in row] for row in rows]
             floats = any(is_rounded(entry) for row in rows for entry in row)
             return {"grid": grid, "floats": floats} if any(map(any, grid)) else BLANK
         if isinstance(value, Mapping):
-            parts = {casefolded(k): _text(v) for k, v in value.items() if not is_blank(v)}
+            parts = {casefolded(k): text(v) for k, v in value.items() if not is_blank(v)}
             floats = any(map(is_rounded, value.values()))
             return {"parts": parts, "floats": floats} if parts else BLANK
-        return {"text": _text(value), "floats": is_rounded(value)}
+        return {"text": text(value), "floats": is_rounded(value)}
     except MemoryError:
         raise
     except Exception as error:
@@ -106,6 +114,10 @@ def as_typed(found: EncodedAnswer) -> str:
     parts = [f"{name}: {text}" for name, text in found.get("parts", {}).items()]
     rows = [", ".join(row) for row in found.get("grid", [])]
     return found.get("text") or "\n".join([*found.get("lines", []), *parts, *rows])
+
+
+def _as_printed(value: object) -> str:
+    return str(value)[:_LONGEST] if is_rounded(value) else _text(value)
 
 
 def _text(value: object) -> str:

@@ -17,10 +17,12 @@ def judge(question: Question, found: EncodedAnswer) -> Verdict:
     try:
         if "error" in found:
             raise TossupError(found["error"])
-        return _by_kind(question, found)
+        verdict = _by_kind(question, found)
     except TossupError as error:
         why = f"The answer could not be read. {error}"
-        return Verdict(0, why, as_typed(found), ask=why)
+        verdict = Verdict(0, why, as_typed(found), ask=why)
+    verdict.printed = found.get("printed", "")
+    return verdict
 
 
 def _by_kind(question: Question, found: EncodedAnswer) -> Verdict:

@@ -18,12 +18,16 @@ _BIASES = [sympy.Rational(2, 7), sympy.Rational(7, 11)]
 
 @dataclass
 class Verdict:
-    """`points` is None until a person gives them; `ask` is why a person should look."""
+    """`points` is None until a person gives them; `ask` is why a person should look.
+
+    `answer` is the exact value that was judged. If it came from floats, `printed` shows those.
+    """
 
     points: float | None
     comment: str
     answer: str = ""
     ask: str = ""
+    printed: str = ""
 
 
 def share(question: Question, right: int, out_of: int) -> float:
