@@ -52,3 +52,8 @@ def test_a_students_lines_and_bars_are_kept():
 def test_a_comment_is_text_but_for_its_formulas():
     shown = page(with_formulas("*Not* $x^2$, <i>nor</i> $\\nosuch$ \ud800"))
     assert shown.text == "*Not* x2, <i>nor</i> $\\nosuch$ ?" and shown.msup
+
+
+def test_an_essay_nested_too_deeply_to_read_is_shown_as_typed():
+    text = "*" * 2000 + "So" + "*" * 2000
+    assert page(essay(text)).text == text

@@ -58,7 +58,10 @@ def essay(markdown: str) -> list[Part]:
     tokens = _STUDENT.parse(_VERBATIM.sub(hidden, markdown))
     for token in (child for each in tokens for child in each.children or []):
         token.type = token.type.replace("softbreak", "hardbreak")
-    return list(_blocks(SyntaxTreeNode(tokens)))
+    try:
+        return list(_blocks(SyntaxTreeNode(tokens)))
+    except RecursionError:  # Emphasis nests without limit, and one essay must not stop the class.
+        return with_formulas(markdown)
 
 
 def with_formulas(text: str) -> list[Part]:
