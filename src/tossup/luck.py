@@ -18,7 +18,7 @@ from tossup._model.continuous.stand_in import StandIn
 from tossup._model.draws import requests
 from tossup._model.draws.cards import Deal, Hand
 from tossup._model.draws.dice import SortedDice, Total
-from tossup._model.draws.odds import FAIR_COIN, Binomial, Hook, Option, Tuples
+from tossup._model.draws.odds import FAIR_COIN, FAIR_DIE, Binomial, Hook, Option, Tuples
 from tossup._model.draws.requests import Requests, in_sequence, number_of
 from tossup.errors import RuleError
 
@@ -26,9 +26,8 @@ if TYPE_CHECKING:
     from tossup._model.values import Number
     from tossup.density import Density
 
-FAIR = Fraction(1, 2)
+FAIR, SIX = Fraction(1, 2), 6
 
-_DIE = (1, 2, 3, 4, 5, 6)
 _INDEXED = frozenset({list, tuple, str})
 
 
@@ -66,12 +65,14 @@ class Luck:
         coin = FAIR_COIN if p is FAIR else self._requests.coin(p)
         return self._draw("heads", self._requests.odds(Binomial, n, coin), range(n + 1))
 
-    def roll(self, sides: int = 6) -> int:
+    def roll(self, sides: int = SIX) -> int:
         """A fair die: a whole number from 1 to `sides`. Counts as no flip."""
+        if sides is SIX:
+            return self._draw("roll", FAIR_DIE, (1, 2, 3, 4, 5, 6))
         if type(sides) is not int or sides < 1:
             sides = number_of("sides", sides, 1, "roll({})")
         odds = self._known.get(sides) or self._requests.uniform(sides)
-        return self._draw("roll", odds, _DIE if sides == 6 else range(1, sides + 1))
+        return self._draw("roll", odds, range(1, sides + 1))
 
     def choose(
         self,

@@ -41,6 +41,8 @@ def counting(count=itertools.count()):  # noqa: B008
         (lambda s, luck, you: End(you.choose([])), "you.choose has no options"),
         (lambda s, luck, you, rival: End(rival.choose(range(0))), "rival.choose has no options"),
         (lambda s, luck, you: End(you.choose(1, 2)), "one list of options"),
+        (lambda s, luck, you: End(you.choose(1, 2, 3)), "one list of options"),
+        (lambda s, luck, you: End(luck.roll() == 6 and you.choose([1, 2])), "knowing=None"),
         (lambda s, luck, you: End(you.choose({1, 2})), "no order"),
         (lambda s, luck, you: End(you.choose([[1], [2]])[0]), "contents can change"),
         (lambda s, luck, you: End(you.choose([1, 2], knowing=[])), "contents can change"),

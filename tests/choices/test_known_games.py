@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
+import numpy
 import pytest
 from sympy import Rational, Symbol, oo
 
@@ -261,3 +262,26 @@ def test_without_flint(monkeypatch):
         monkeypatch.setattr(module, "flint", lambda: None)
     assert betting("2/5", least=0).best(8).value == Rational(32, 125)
     assert round(float(pig(10).best(True).value), 6) == 0.709424
+
+
+def test_each_state_keeps_its_own_options_though_they_equal_those_of_the_last():
+    def turn(state, luck, you):
+        pick = you.choose([False, True] if state % 2 else [0, 1])
+        return End(pick * luck.roll()) if state == 2 else state + 1
+
+    strategy = Game(turn, start=0).best().strategy
+    assert [repr(strategy.ties(state)) for state in range(3)] == ["(0, 1)", "(False, True)", "(1,)"]
+
+
+@pytest.mark.parametrize("written", [list, tuple, iter, dict.fromkeys, numpy.array])
+def test_options_in_any_order_keeping_collection_with_a_score_before_and_draws_after(written):
+    def turn(state, luck, you):
+        if state:
+            luck.score(1)
+        stake = you.choose(written([3, 5, 4]))
+        if state < 2:
+            luck.score(stake * luck.roll() * (luck.flip() == "H") if state else 0)
+            return state + 1
+        return End(stake * luck.roll(3))
+
+    assert Game(turn, start=0).best().value == 2 + Rational(5 * 7, 4) + 5 * 2

@@ -9,24 +9,20 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from types import FunctionType
-from typing import Any, NoReturn
 
 from tossup._document import brief
 from tossup._model.arena import Arena, Midturn
 from tossup._model.arithmetic import Arithmetic, Weight
 from tossup._model.choice_tree import Fork, Lottery, Tree, TreeReplay, changing_options
-from tossup._model.draws.odds import Score
 from tossup._model.draws.requests import Requests
 from tossup._model.graph import Row
 from tossup._model.limits import Limits
+from tossup._model.opening import OpeningReplay
 from tossup._model.positions import FINISHED, NOBODY, Position, Positions
-from tossup._model.replay import MAX_PATHS, NO_FORK, Numbering, Replay, too_many_paths
-from tossup._model.situations import Situation, check_hashable
+from tossup._model.situations import Situation
 from tossup._model.state_space import StateSpace
-from tossup.chooser import NAMES, RIVAL, UNSAID, YOU, Chooser
+from tossup.chooser import NAMES
 from tossup.errors import RuleError, TossupError
-from tossup.luck import Luck
 from tossup.turn import End, State, Turn
 
 _CURE = (
@@ -52,7 +48,7 @@ class ChoiceSpace(StateSpace):
     def __init__(self, turn: Turn, sides: int, start: State, limits: Limits) -> None:
         requests = Requests(_Fractions())
         super().__init__(TreeReplay(turn, sides, requests), start, limits)
-        self._opening = _OpeningReplay(turn, sides, requests)
+        self._opening = OpeningReplay(turn, sides, requests)
         self._audit.replays.append(self._opening)
         self.positions = Positions()
         self.midturn: dict[int, dict[Situation, int]] = {}
@@ -76,9 +72,11 @@ class ChoiceSpace(StateSpace):
 
     def _expand(self, nodes: Iterable[int]) -> None:
         batch: list[Position] = []
-        limits, states, opening = self.limits, self.states, self._opening.position
+        values, states, opening = self.nodes, self.states, self._opening.position
+        options, most_options = self._options, self.limits.most_options
+        most_states = self.limits.most_states
         for node in nodes:
-            state = self.nodes[node]
+            state = values[node]
             if type(state) is End:
                 position = FINISHED
             elif type(state) is Midturn:
@@ -86,11 +84,12 @@ class ChoiceSpace(StateSpace):
             else:
                 position = opening(state, self) or self._tree_position(node)
             batch.append(position)
-            self._options += len(position[1])
-            if len(states) > limits.most_states or self._options > limits.most_options:
+            options += len(position[1])
+            if options > most_options or len(states) > most_states:
                 break
         self.positions.extend(batch)
-        limits.check_options(self._options)
+        self._options = options
+        self.limits.check_options(options)
 
     def _expanded_states(self) -> Sequence[int]:
         expanded = len(self.positions)
@@ -142,94 +141,6 @@ def _hash(tree: Tree) -> int:
     lotteries = [tree.opening, *(lottery for fork in tree.forks for lottery in fork.lotteries)]
     moves = [(to, *p.as_integer_ratio()) for lottery in lotteries for to, p in lottery.items()]
     return hash((*moves, *(fork[:2] for fork in tree.forks)))
-
-
-class _NotAnOpening(BaseException):
-    """The turn needs a tree. No `except Exception` in a turn may swallow this."""
-
-
-class _OpeningReplay(Replay):
-    """Lists the turn once for each option, taking the one at `place`."""
-
-    def __init__(self, turn: Turn, sides: int, requests: Requests) -> None:
-        choosers = tuple(_OpeningChooser(side, self) for side in (YOU, RIVAL)[:sides])
-        with_choosers = _with_last_arguments(turn, choosers)
-
-        def from_the_start(state: State, luck: Luck) -> State | End:
-            self.may_choose = True
-            return with_choosers(state, luck)
-
-        super().__init__(from_the_start, requests)
-        self.one_fork_turn = with_choosers
-        self._side, self.place, self.may_choose = NOBODY, 0, True
-        self._options: tuple[Hashable, ...] = ()
-        self.listed: list[Hashable] = []  # the same, to compare with a list
-        self._offered: dict[Any, tuple[Hashable, ...]] = {}  # so that equal options share memory
-
-    def position(self, state: State, space: Numbering) -> Position | None:
-        """The position at this state, or None if the turn needs a tree."""
-        self._side, self.place, self._options, self.may_choose = NOBODY, 0, (), True
-        self.listed = []
-        try:
-            rows = [self.row(state, space)]
-            while (place := len(rows)) < len(self._options):
-                self.place, self.may_choose = place, True
-                rows.append(self.row(state, space))
-        except _NotAnOpening:
-            return None
-        return tuple.__new__(Position, (self._side, self._options, rows))
-
-    def offer(self, side: int, listed: list[Any]) -> None:
-        """Note the options of the state's choice, the first time that it is made."""
-        options = tuple(listed)
-        if (self._script or self.first is not NO_FORK) and self._has_drawn():
-            raise _NotAnOpening
-        if self._side:
-            raise changing_options(Situation(side), self._options, options)
-        if len(options) > MAX_PATHS:
-            raise too_many_paths(MAX_PATHS, "option")
-        try:
-            key = options, type(options[-1])  # since (0, 1) equals (False, True)
-            self._side, self._options = side, self._offered.setdefault(key, options)
-        except TypeError:
-            check_hashable(options, side, "is offered")
-        self.listed = listed.copy()
-
-    def _has_drawn(self) -> bool:
-        forks = (self.first, *self._script)
-        return any(odds is not NO_FORK and type(odds) is not Score for odds in forks)
-
-
-class _OpeningChooser(Chooser):
-    """A chooser that reads its option straight from the replay, since best play calls it most."""
-
-    __slots__ = ("_replay",)
-
-    def __init__(self, side: int, replay: _OpeningReplay) -> None:
-        self._side, self._replay = side, replay
-
-    def choose(self, options: Any, *stray: NoReturn, knowing: Any = UNSAID) -> Any:
-        replay = self._replay
-        if stray or type(options) is not list or not options:
-            options = list(self._checked(options, stray))
-        # A replay that has yet to reach its fork repeats what has been allowed once already.
-        if replay.expected is not replay.first or knowing is not UNSAID:
-            if knowing is not UNSAID or not replay.may_choose:
-                raise _NotAnOpening
-            replay.may_choose = False
-        if options != replay.listed:
-            replay.offer(self._side, options)
-        return options[replay.place]
-
-
-def _with_last_arguments(turn: Turn, choosers: tuple[Chooser, ...]) -> Turn:
-    """The turn as a function of the state and luck. Defaults are quicker than a wrapper."""
-    if type(turn) is not FunctionType or hasattr(turn, "__wrapped__"):
-        return lambda state, luck: turn(state, luck, *choosers)
-    defaults = (*choosers, *(turn.__defaults__ or ()))
-    copy = FunctionType(turn.__code__, turn.__globals__, None, defaults, turn.__closure__)
-    copy.__kwdefaults__ = turn.__kwdefaults__
-    return copy
 
 
 class _Fractions(Arithmetic):

@@ -22,6 +22,7 @@ from tossup.errors import TossupError
 Result = TypeVar("Result")
 
 _ATOMS = frozenset({int, float, str, bool, type(None)})
+_COLLECTIONS = (list, tuple, set, frozenset)
 
 
 def values_read(function: object) -> list[object]:
@@ -80,7 +81,7 @@ def _is_same(first: object, second: object) -> bool:
 
 def _parts(value: Any) -> Iterable[object] | None:
     """What the value holds, or None if it is to be taken whole."""
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, _COLLECTIONS):
         return value
     if isinstance(value, dict):
         return [*value, *value.values()]
@@ -129,6 +130,7 @@ def _named_in(code: CodeType) -> tuple[list[str], list[object]]:
     return names, constants
 
 
+@cache
 def _is_library(module: str) -> bool:
     file = getattr(sys.modules.get(module), "__file__", None) or ""
     package = module.partition(".")[0]

@@ -177,9 +177,13 @@ def _unevaluated(terms: dict[tuple[int, ...], int], symbols: Sequence[Expr]) -> 
     canonical = cmp_to_key(sympy.Basic.compare)
     used = {pair for powers in terms for pair in enumerate(powers) if pair[1]}
     factor = {(i, power): sympy.Pow(symbols[i], power, evaluate=power < 2) for i, power in used}
+    rank = {pair: n for n, pair in enumerate(sorted(used, key=lambda p: canonical(factor[p])))}
     products = []
-    for powers, c in terms.items():
-        factors = sorted((factor[pair] for pair in enumerate(powers) if pair[1]), key=canonical)
+    # SymPy's comparison is slow, and a list that is nearly in order needs few comparisons.
+    for powers, c in sorted(terms.items(), key=lambda term: (-term[0].count(0), term[1])):
+        factors = map(
+            factor.get, sorted(used.intersection(enumerate(powers)), key=rank.__getitem__)
+        )
         products.append(sympy.Mul(*([] if c == 1 else [c]), *factors, evaluate=False))
     return sympy.Add(*sorted(products, key=canonical), evaluate=False)
 

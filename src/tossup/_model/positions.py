@@ -38,8 +38,8 @@ class Positions:
     def __init__(self) -> None:
         self.sides = array("b")
         self.options: list[tuple[Hashable, ...]] = []
-        self.first_row, self.first_move = array("q", [0]), array("q", [0])
-        self.targets = array("i")
+        # Unsigned arrays are filled far more quickly than signed ones.
+        self.first_row, self.first_move, self.targets = array("I", [0]), array("I", [0]), array("I")
         # One entry for each row. Rows that come from the same draw share these objects.
         self.weights: list[Sequence[Weight]] = []
         self.totals: list[Weight] = []

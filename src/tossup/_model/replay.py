@@ -30,7 +30,7 @@ MAX_PATHS = 100_000
 MAX_DRAWS = 1_000  # on one path
 MAX_CALLS = 3_000_000  # the draws on all the paths of a turn
 
-_ANY_FORK = Odds(0)
+ANY_FORK, _SCRIPTED = Odds(0), Odds(0)  # what is expected before the first fork, and after a second
 NO_FORK = Weighted([1], 1)
 _new = tuple.__new__  # a third of the time that Row(...) or Leaf(...) takes
 
@@ -110,11 +110,11 @@ class Replay:
         if odds is self.expected:
             self.expected = None
             return options[self._pick]
-        if self.expected is _ANY_FORK:
+        if self.expected is ANY_FORK:
             self.expected, self.first = None, odds
         else:
             depth = self._depth
-            self._depth = depth + 1
+            self._depth, self.expected = depth + 1, _SCRIPTED
             if depth < len(self._script):
                 if self._script[depth] is not odds:
                     raise unrepeatable()
@@ -135,30 +135,28 @@ class Replay:
         turn, luck, known = self.one_fork_turn, self.luck, space.states
         if self._script:
             del self._script[:], self._places[:]
-        self.expected, self.first, self._depth = _ANY_FORK, NO_FORK, 0
+        self.expected, self.first, self._depth = ANY_FORK, NO_FORK, 0
         targets: list[int] = []
         try:  # Most turns have at most one fork. Exploring spends its time in this loop.
             result = turn(state, luck)
             odds = self.first
-            for self._pick in odds.picks:  # noqa: B020
-                if targets:
-                    self.expected = odds
-                    result = turn(state, luck)
-                    if self.expected:
-                        break
-                if self._depth or odds.score:
-                    break
-                if (kind := type(result)) is End:
-                    node = space.number(result, state)
-                elif (node := known.get(result, -1)) < 0:
-                    if kind is int or (kind is tuple and ATOMS.issuperset(map(type, result))):
-                        node = known[result] = len(space.nodes)  # it is canonical already
-                        space.nodes.append(result)
-                    else:
-                        node = space.number(result, state)
-                targets.append(node)
-            else:
-                return _new(Row, (targets, odds.weights, odds.total, odds.flips_each, ()))
+            if not (self._depth or odds.score):
+                for self._pick in odds.picks:  # noqa: B020
+                    if targets:
+                        self.expected = odds
+                        result = turn(state, luck)
+                        if self.expected is not None:
+                            break
+                    if (node := known.get(result)) is None:
+                        kind = type(result)
+                        if kind is int or (kind is tuple and ATOMS.issuperset(map(type, result))):
+                            node = known[result] = len(space.nodes)  # it is canonical already
+                            space.nodes.append(result)
+                        else:
+                            node = space.number(result, state)
+                    targets.append(node)
+                else:
+                    return _new(Row, (targets, odds.weights, odds.total, odds.flips_each, ()))
         except Exception as error:
             failure: Exception | None = error
         else:

@@ -10,10 +10,10 @@ import math
 import numbers
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from tossup._document import brief
@@ -70,14 +70,18 @@ def to_sympy(value: object) -> Expr:
 
 def rational(numerator: int, denominator: int) -> Expr:
     """The SymPy number for a fraction in lowest terms, which prints however long it is."""
-    from sympy import Rational
-
     digits = max(numerator.bit_length(), denominator.bit_length()) // 3 + 1
     if 0 < sys.get_int_max_str_digits() < digits:
         sys.set_int_max_str_digits(digits)
-    if hasattr(Rational, "from_coprime_ints"):  # from SymPy 1.14; a browser may have 1.13
-        return Rational.from_coprime_ints(numerator, denominator)
-    return Rational(numerator, denominator, 1)
+    return _without_gcd()(numerator, denominator)
+
+
+@cache
+def _without_gcd() -> Callable[[int, int], Expr]:
+    from sympy import Rational
+
+    # The method is from SymPy 1.14, and a browser may have 1.13.
+    return getattr(Rational, "from_coprime_ints", lambda p, q: Rational(p, q, 1))
 
 
 def is_rounded(value: object) -> bool:

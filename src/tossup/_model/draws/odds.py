@@ -132,6 +132,9 @@ class Uniform(Odds):
         return random.randrange(self.paths)
 
 
+FAIR_DIE = Uniform(6)
+
+
 class Binomial(Odds):
     """The number of heads in some flips of a coin."""
 

@@ -12,7 +12,7 @@ NARROW = 8  # the most states that a move along a thin strip passes over
 
 def is_narrow(rows: Sequence[Row], states: Sequence[int]) -> bool:
     """Whether these states, numbered breadth first, lie along a line or a thin strip."""
-    if len(states) <= NARROW:
+    if len(states) <= 2 * NARROW:
         return True
     for state in states[:: len(states) // 61 + 1]:
         furthest = max((to for to in rows[state].targets if rows[to].targets), default=0)

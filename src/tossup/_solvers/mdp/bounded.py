@@ -39,7 +39,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 BLOCK = 4_000  # positions solved together, unless one component has more
-SWEEPS = 10  # of value iteration, which is cheap, for a first policy
+SWEEPS = 20  # of value iteration, which is cheap, for a first policy
 MOST_ROUNDS = 200
 ROUNDS_AT_ONCE = 12  # for this long both sides improve together, which is quick but may cycle
 ROUNDING = 2.0**-52  # twice the relative error of one operation
@@ -57,7 +57,7 @@ class BoundedOptimum:
     def __init__(self, arena: Arena, payoffs: Mapping[int, Fraction], tolerance: Fraction) -> None:
         self._arena, self._tolerance = arena, float(tolerance)
         positions, size = arena.positions, len(arena.positions)
-        blocks, self._first = _blocks(positions), np.asarray(positions.first_row)
+        blocks, self._first = _blocks(positions), np.array(positions.first_row, np.intp)
         self._signs = np.where(np.asarray(positions.sides) == RIVAL, -1.0, 1.0)
         self._chances, self._scores = _chances(positions), np.zeros(len(positions.scores))
         self._is_scored = np.fromiter(map(bool, positions.scores), bool)
@@ -109,8 +109,8 @@ class BoundedOptimum:
         chances.data[np.repeat(waits, lengths)] = 0
         scores = np.where(waits, -TINY * signs, scores)
 
-        block, slack = _Block(self._within(nodes, chances), counts), (lengths + 4) * ROUNDING
-        worths, errors = self._worths, self._errors
+        block = _Block(self._within(nodes, chances), first, owners)
+        worths, errors, slack = self._worths, self._errors, (lengths + 4) * ROUNDING
         inherited = chances @ errors
         rewards = scores + chances @ worths
         block.guess(rewards, signs)
@@ -160,7 +160,7 @@ def _blocks(positions: Positions) -> list[Indices]:
 
     Within a component, the nodes that were found last come first.
     """
-    targets, size = np.array(positions.targets), len(positions)
+    targets, size = np.array(positions.targets, np.int32), len(positions)
     starts = np.asarray(positions.first_move)[np.asarray(positions.first_row)].astype(np.int32)
     nodes = np.flatnonzero(np.diff(starts))
     links = csr_array((np.ones(len(targets), bool), targets, starts), (size, size))
@@ -176,7 +176,8 @@ def _blocks(positions: Positions) -> list[Indices]:
 
 def _chances(positions: Positions) -> csr_array:
     """A matrix with a row for each option, and a column for each node."""
-    starts, targets = np.array(positions.first_move, np.int32), np.asarray(positions.targets)
+    starts = np.frombuffer(positions.first_move, np.int32)
+    targets = np.frombuffer(positions.targets, np.int32)
     try:
         chances = np.fromiter(chain.from_iterable(positions.weights), float, len(targets))
         chances /= np.repeat(np.fromiter(positions.totals, float), np.diff(starts))
@@ -187,20 +188,21 @@ def _chances(positions: Positions) -> csr_array:
 
 
 class _Block:
-    """The moves within a block: a row for each option, and `counts` options to each position."""
+    """The moves within a block: each position's `first` row, and the owner of each row."""
 
-    def __init__(self, chances: csr_array, counts: Indices) -> None:
-        self._chances, self._counts, self._first = chances, counts, np.cumsum(counts) - counts
+    def __init__(self, chances: csr_array, first: Indices, owners: Indices) -> None:
+        self._chances, self._first, self._owners = chances, first, owners
 
     def most(self, by_option: Floats) -> Floats:
         """The largest at each position."""
-        return np.maximum.reduceat(by_option, self._first)
+        found = by_option[self._first]
+        np.maximum.at(found, self._owners, by_option)
+        return found
 
     def best(self, by_option: Floats) -> Indices:
-        """The row of each position's largest option."""
-        is_worse = by_option < np.repeat(self.most(by_option), self._counts)
-        rows = np.where(is_worse, len(by_option), np.arange(len(by_option)))
-        return np.minimum.reduceat(rows, self._first)
+        """The row of each position's first largest option."""
+        rows = np.flatnonzero(~(by_option < self.most(by_option)[self._owners]))
+        return rows[np.diff(self._owners[rows], prepend=-1) > 0]
 
     def guess(self, rewards: Floats, signs: Floats) -> None:
         """Adopt a first policy, from value iteration. `signs` is -1 for the rival's options."""
