@@ -9,9 +9,8 @@ import sympy
 from tossup.course.formulas import limits
 from tossup.course.formulas.arithmetic import Arithmetic, binomial, permutations
 from tossup.course.formulas.functions import FUNCTIONS
-from tossup.course.formulas.numerals import ambiguous
 from tossup.course.formulas.tokens import BRACKETS, Token, takes_two, tokens
-from tossup.errors import TossupError
+from tossup.errors import Ambiguous, TossupError
 
 ROOTS = {"sqrt": 2, "√": 2, "cbrt": 3, "∛": 3, "∜": 4}
 MIXED_NUMBER = re.compile(r"(\d+)(?: (\d+) ?/ ?(\d+)| ?\\frac\{(\d+)\}\{(\d+)\})(?![.,]?\d)")
@@ -55,7 +54,7 @@ class Parser:
                 factors.append(self.make.power(self.signed(), sympy.S.NegativeOne))
                 if self.last.text == "%" and re.fullmatch(r"\d+ ?/ ?\d+ ?%", self.since(start)):
                     top, bottom = self.since(start)[:-1].split("/")
-                    ambiguous(self.since(start), f"({top}/{bottom})%", f"{top}/({bottom}%)")
+                    raise Ambiguous(self.since(start), f"({top}/{bottom})%", f"{top}/({bottom}%)")
             elif self.value_is_next():
                 factors.append(self.adjacent(start, slash))
                 slash = None
@@ -70,18 +69,18 @@ class Parser:
             if before.kind == "number" or before.text == "%":
                 raise TossupError(f"A sign is missing between the numbers in '{written}'.")
             if before.text != "!":
-                ambiguous(written, f"{left}*{first.text}", f"{left}^{first.text}")
+                raise Ambiguous(written, f"{left}*{first.text}", f"{left}^{first.text}")
         pair = re.match(r"\(([1-9]\d*),(\d+)\)", self.text[first.start :])
         if pair and before.kind == "name":  # Its comma may be a decimal point.
             product = f"{before.text}*{pair[1]}.{pair[2]}"
-            ambiguous(before.text + pair[0], f"P({pair[1]}, {pair[2]})", product)
+            raise Ambiguous(before.text + pair[0], f"P({pair[1]}, {pair[2]})", product)
         spaced = self.space_is_next()
         value = self.power()
         if slash is not None and not value.free_symbols & self.unknowns:
             top, bottom = self.text[start:slash].strip(), self.text[slash + 1 : before.end].strip()
             if not (spaced and re.fullmatch(r"[-+ ]*\d+ ?/\d+", f"{top}/{bottom}")):
                 right = self.since(first.start)
-                ambiguous(
+                raise Ambiguous(
                     self.since(start), f"({top}/{bottom})*{right}", f"{top}/({bottom}*{right})"
                 )
         return value
@@ -125,7 +124,7 @@ class Parser:
         else:
             return
         power = f"{base}^{exponent}"
-        ambiguous(power + more, f"({power}){more}", f"{base}^({exponent}{more})")
+        raise Ambiguous(power + more, f"({power}){more}", f"{base}^({exponent}{more})")
 
     def atom(self) -> sympy.Expr:
         if self.next.text in BRACKETS:
@@ -141,7 +140,7 @@ class Parser:
             return self.mixed_number(mixed)
         if self.unknowns and re.fullmatch(r"[1-9]\d{0,2},\d{3}", token.text):
             # An answer's other reading is tried against its key. An equation's cannot be.
-            ambiguous(token.text, token.text.replace(",", ""), token.text.replace(",", "."))
+            raise Ambiguous(token.text, token.text.replace(",", ""), token.text.replace(",", "."))
         return self.make.checked(token.value)
 
     def mixed_number(self, match: re.Match[str]) -> sympy.Expr:
@@ -153,7 +152,7 @@ class Parser:
                 f"A sign is missing after the {whole} in '{self.since(match.start())}'."
             )
         if top >= bottom or self.next.text in ("^", "!") or (match[2] and self.next.text == "/"):
-            ambiguous(match[0], f"({whole} + {top}/{bottom})", f"{whole}*{top}/{bottom}")
+            raise Ambiguous(match[0], f"({whole} + {top}/{bottom})", f"{whole}*{top}/{bottom}")
         return whole + sympy.Rational(top, bottom)
 
     def bracketed(self) -> sympy.Expr:
@@ -204,7 +203,7 @@ class Parser:
             name, more = function.text, self.next.text
             if self.next.value not in self.unknowns:
                 more = "(...)" if more in BRACKETS else more
-                ambiguous(
+                raise Ambiguous(
                     self.since(function.start) + more,
                     f"{name}({inside.text})*{more}",
                     f"{name}({inside.text}*{more})",

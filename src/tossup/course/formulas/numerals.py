@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from typing import NoReturn
 
 from tossup.course.formulas import limits
 from tossup.errors import Ambiguous, TossupError
@@ -16,10 +15,6 @@ NUMERAL = re.compile(
 NUMERAL_WITHOUT_COMMAS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
-def ambiguous(text: str, one: str, other: str) -> NoReturn:
-    raise Ambiguous(text, one, other)
-
-
 def numeral_value(text: str) -> Fraction:
     """The exact value of something that `NUMERAL` matched. 3,744 is in thousands, as in the book.
 
@@ -30,7 +25,7 @@ def numeral_value(text: str) -> Fraction:
         whole, fixed, bracket, block = match.groups()
         value = _recurring(whole, fixed, block)
         if bracket == "(" and fixed:
-            ambiguous(text, f"({value})", f"{whole}.{fixed}*{block}")
+            raise Ambiguous(text, f"({value})", f"{whole}.{fixed}*{block}")
         return value
     if text.endswith("..."):
         return _continued(text)

@@ -8,13 +8,8 @@ from typing import Literal
 import sympy
 
 from tossup.course.formulas.arithmetic import binomial, permutations
-from tossup.course.formulas.numerals import (
-    NUMERAL,
-    NUMERAL_WITHOUT_COMMAS,
-    ambiguous,
-    numeral_value,
-)
-from tossup.errors import TossupError
+from tossup.course.formulas.numerals import NUMERAL, NUMERAL_WITHOUT_COMMAS, numeral_value
+from tossup.errors import Ambiguous, TossupError
 
 p = sympy.Symbol("p")
 CONSTANTS = {"p": p, "P": p, "q": 1 - p, "Q": 1 - p, "e": sympy.E, "E": sympy.E, "pi": sympy.pi}
@@ -131,7 +126,7 @@ def _binomial(
         if before or after:
             left, right = before[1] if before else "", after[1] if after else ""
             one, other = f"C({left}{top}, {bottom}{right})", f"{left}C({top}, {bottom}){right}"
-            ambiguous(f"{left}{match[0]}{right}", one, other)
+            raise Ambiguous(f"{left}{match[0]}{right}", one, other)
     count = permutations if "P" in word else binomial
     return Token("binomial", match[0], start, count(sympy.Integer(top), sympy.Integer(bottom)))
 
