@@ -30,13 +30,13 @@ from unittest.mock import MagicMock
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from tossup import show
-from tossup.show.output import Content, Output
+from tossup.show.output import Output
 from tossup.show.sliders.controls import read_controls
 from tossup.show.sliders.frames import Frames
 
 class Undrawn(Output):
     def __init__(self, *_, **__):
-        super().__init__(Content("", "A plot", ()))
+        super().__init__("", "A plot")
         self.ax, self.figure, self.axes = MagicMock(), MagicMock(), MagicMock()
         self.axes.__iter__.return_value = [MagicMock()] * 2
 
@@ -47,7 +47,7 @@ def zip_undrawn(*columns, strict=False):
 
 def slider(function, /, caption=None, **parameters):
     frames = Frames(function, read_controls(function, parameters))
-    return Output(frames.draw(frames.compute(frames.start)))
+    return frames.draw(frames.compute(frames.start))
 
 for name in show.__all__:
     if ".plots." in getattr(getattr(show, name), "__module__", ""):

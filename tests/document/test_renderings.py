@@ -63,7 +63,7 @@ def test_what_a_notebook_stores_prints_as_the_parts_do():
     game = Game(lambda state, luck: End("six") if luck.roll() == 6 else state, 0)
     derivation = derive(game, length="turns")
     table = show.table({"$": [1, None]}, columns="ab", highlight=[("$", "a")], caption="5%")
-    for shown, parts in (derivation, derivation.parts()), (table, table.content().printed):
+    for shown, parts in (derivation, derivation.parts()), (table, table.printed):
         assert as_latex(stored_parts(shown._repr_mimebundle_()), str) == as_latex(parts, str)
 
 

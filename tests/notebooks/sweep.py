@@ -20,7 +20,7 @@ from typing import NamedTuple
 from edits import is_visible, parameter_edits, turn_edits
 
 from tossup import TossupError, chapter
-from tossup.show.output import Content
+from tossup.show.output import Output
 from tossup.show.plots.canvas import Plot
 from tossup.show.sliders import slider
 
@@ -62,10 +62,10 @@ def forked(work, seconds=0):
     return pickle.loads(result)
 
 
-def slider_ends(frames, caption, *, with_script):
+def slider_ends(frames, below):
     ends = product(*({0, len(control.values) - 1} for control in frames.controls.values()))
     shown = [frames.compute(setting) for setting in sorted({*ends, frames.start})]
-    return Content("", f"{shown} {caption}", ())
+    return Output("", f"{shown} {below}")
 
 
 class Reader:
@@ -74,7 +74,7 @@ class Reader:
     def __init__(self):
         self.names, self.notes, self.carries_on = {}, [], False
         slider._stored = slider_ends
-        Plot.content = lambda plot, room=None: Content("", repr(plot), ())
+        Plot.content = lambda plot: Output("", repr(plot))
         chapter.reader_is_present = lambda: True
         chapter._tell = lambda sentence: self.notes.append(sentence)
         chapter.carry_on = lambda: setattr(self, "carries_on", True)

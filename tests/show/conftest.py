@@ -1,8 +1,7 @@
 import pytest
 
 from tossup import End, Game
-from tossup.show.markup import asset
-from tossup.show.scripts import SCRIPTS, SHEETS, script
+from tossup.show.assets import SCRIPTS, SHEETS, asset, script
 
 
 @pytest.fixture

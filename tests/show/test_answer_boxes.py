@@ -12,7 +12,7 @@ from sympy import Rational
 
 from tossup import show
 from tossup.errors import TossupError
-from tossup.show import scripts
+from tossup.show import assets
 from tossup_tools.publish.normalise import normalise
 
 p, n, k = sympy.symbols("p n k")
@@ -98,7 +98,7 @@ def test_a_rounded_key_is_shown_to_its_places(key, places, shown):
 
 
 def test_a_live_box_is_no_widget_and_twenty_leave_room_in_a_notebook(monkeypatch):
-    monkeypatch.setattr(scripts, "reader_is_present", lambda: True)
+    monkeypatch.setattr(assets, "reader_is_present", lambda: True)
     bundle = show.answer(2)._repr_mimebundle_()
     assert not any("widget" in kind for kind in bundle)
     assert "<script>" in bundle["text/html"]

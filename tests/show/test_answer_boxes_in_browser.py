@@ -7,7 +7,7 @@ import sympy
 from axe_playwright_python.sync_playwright import Axe
 
 from tossup import show
-from tossup.show import scripts
+from tossup.show import assets
 
 p = sympy.Symbol("p")
 AWKWARD = """<img src=x onerror="alert(1)"> it's </script> &amp; $5"""
@@ -57,7 +57,7 @@ def test_new_numbers_go_round_and_start_afresh(open_page):
 
 
 def test_live_boxes_bring_their_own_script_and_styles(open_page, monkeypatch):
-    monkeypatch.setattr(scripts, "reader_is_present", lambda: True)
+    monkeypatch.setattr(assets, "reader_is_present", lambda: True)
     page = open_page(show.answer(2), show.answer({"Sum": 3}), site=False)
     assert page.get_by_role("textbox").count() == 2
     assert "Run this cell" not in page.inner_text("main")

@@ -16,8 +16,8 @@ from sympy import Rational
 
 from tossup.course.answers import read_answer, same_answer
 from tossup.errors import TossupError
+from tossup.show.assets import bundle
 from tossup.show.practice.keys import Key, read_keys
-from tossup.show.scripts import bundle
 from tossup_tools.publish import contents
 
 pytestmark = pytest.mark.slow

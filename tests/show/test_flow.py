@@ -19,7 +19,7 @@ def test_each_frame_holds_the_distribution_after_that_many_turns():
 
 
 def test_only_boxes_that_hold_mass_are_shaded():
-    html = show.flow(Game(drunkard, 2), turns=1).content().html
+    html = show.flow(Game(drunkard, 2), turns=1).html
     first_frame = html[: html.index("</figure>")]
     assert re.findall(r'#2F8FD8" fill-opacity="([\d.]+)', first_frame) == ["0.50"]
 

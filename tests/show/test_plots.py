@@ -46,6 +46,13 @@ def test_lengths_are_the_games_own(ring):
     assert "Mean 3" in words(plot)
 
 
+def test_several_lengths_are_curves_that_name_their_means(ring):
+    stuck = Game(lambda state, luck: End(1) if state == 0 and luck.flip() == "H" else 1, 0)
+    plot = show.lengths({"Ring": ring(), "Stuck": stuck}, 4)
+    assert list(plot.ax.lines[1].get_ydata()) == [1 / 2, 0, 0, 0]
+    assert plot.ax.get_legend_handles_labels()[1] == ["Ring: mean 3", "Stuck: mean ∞"]
+
+
 def test_a_curve_follows_its_formula_and_leaves_a_gap_at_a_pole():
     xs, ys = show.curve(1 / p).ax.lines[0].get_data()
     assert math.isnan(ys[0])

@@ -1,16 +1,18 @@
-"""The scripts that make sliders, games and answer boxes work, on the site and in a notebook.
+"""What an output carries besides its words: style sheets, scripts, and data for the scripts.
 
-They are written as JavaScript modules. An output in a notebook has no address to import from, so
+Scripts are JavaScript modules. An output in a notebook has no address to import from, so
 `bundle` joins a module and all that it imports into one text. The modules then share a scope: they
 may import only by name, and two that are bundled together cannot define the same name.
 """
 
+import json
 import posixpath
 import re
 from functools import cache
+from importlib.resources import files
 
+from tossup._document.svg import unchecked
 from tossup._progress import reader_is_present
-from tossup.show.markup import asset
 
 # What every page of the site loads. The paths start from this folder.
 SCRIPTS = ("sliders/slider.js", "player/player.js", "practice/box.js")
@@ -24,6 +26,25 @@ SHEETS = (
 
 _IMPORT = re.compile(r'^import \{[^{}]*\} from "(.+)";\n', re.MULTILINE)
 _NOT_NEEDED = re.compile(r"^ *//.*\n|^export |^ +|^\n", re.MULTILINE)
+
+
+@cache
+def asset(path: str) -> str:
+    """A script or style sheet, by its path from this folder. A bare name is in static/."""
+    return (files("tossup.show") / (path if "/" in path else f"static/{path}")).read_text("utf-8")
+
+
+def styles(*names: str) -> str:
+    """Style sheets to go inside an output, since JupyterLab loads none of ours."""
+    css = re.sub(r"/\*.*?\*/", "", "".join(map(asset, names)), flags=re.DOTALL)
+    return unchecked("<style>" + " ".join(css.split()) + "</style>")
+
+
+def data_block(name: str, data: object) -> str:
+    """JSON for a script to read. No text in it can end the element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = text.replace("</", "<\\/").replace("<!", "\\u003c!").replace("<svg", "\\u003csvg")
+    return f'<script type="application/json" class="{name}">{text}</script>'
 
 
 @cache

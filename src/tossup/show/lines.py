@@ -1,13 +1,9 @@
 """A line of text, and a labelled value."""
 
-from tossup._document.parts import Paragraph, Role
+from tossup._document.parts import Paragraph
 from tossup._document.spans import Span, Words, span, with_decimal
 from tossup._model.values import to_sympy
-from tossup.show.output import Content, Output
-
-
-def line(spans: list[Span], role: Role = "text") -> Content:
-    return Content.of(Paragraph(tuple(spans), role))
+from tossup.show.output import Output
 
 
 def text(*pieces: object) -> Output:
@@ -23,7 +19,7 @@ def text(*pieces: object) -> Output:
         if spans and not punctuation:
             spans.append(Span(" "))
         spans.append(span(piece))
-    return Output(line(spans))
+    return Output.of(Paragraph(tuple(spans)))
 
 
 def value(label: object, number: object, *, digits: int = 4) -> Output:
@@ -36,4 +32,4 @@ def value(label: object, number: object, *, digits: int = 4) -> Output:
     """
     exact, *decimal = with_decimal(to_sympy(number) if isinstance(number, str) else number, digits)
     words: Words = (span(label), ": ", Span(exact.plain, exact.latex, bold=True), *decimal)
-    return Output(Content.of(Paragraph(words, "value")))
+    return Output.of(Paragraph(words, "value"))

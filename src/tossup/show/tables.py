@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tossup._document.parts import Cell, Table
 from tossup._document.spans import Words, names_of, span, with_decimal
 from tossup.show.grid import Highlight, read_grid
-from tossup.show.output import Content, Output
+from tossup.show.output import Output
 
 
 def table(
@@ -44,7 +44,7 @@ def table(
         body = [[name, *row] for name, row in zip(_headings(grid.rows), body, strict=True)]
         if header or corner:
             header = [Cell((span(corner),)), *(header or [Cell()] * len(grid.cells[0]))]
-    return Output(Content.of(Table(header, body, grid.rows is not None, caption)))
+    return Output.of(Table(header, body, grid.rows is not None, caption))
 
 
 def _headings(things: list[object]) -> list[Cell]:

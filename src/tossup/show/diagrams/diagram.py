@@ -1,10 +1,11 @@
 """A game's states and moves, drawn."""
 
 from collections.abc import Hashable
+from typing import Any
 
 from tossup._document import abridged, count
 from tossup._document.parts import Picture
-from tossup._model.question import NOT_GIVEN, read_question
+from tossup._model.question import NOT_GIVEN, Chance, Question, read_question
 from tossup._solvers.integrals.solver import Ending
 from tossup.errors import TooManyStates, TossupError
 from tossup.game import Game
@@ -13,7 +14,7 @@ from tossup.show.diagrams.drawing import svg
 from tossup.show.diagrams.labels import describe
 from tossup.show.diagrams.shapes import Arrow, Node, extent
 from tossup.show.lines import text
-from tossup.show.output import Content, Output
+from tossup.show.output import Output
 from tossup.show.tables import table
 from tossup.working.naming import Names
 from tossup.working.question import Posed, as_chain, require_game
@@ -63,22 +64,15 @@ def diagram(
         if words is not None and not (isinstance(words, str) and words.strip()):
             raise TossupError(f"alt and caption must be some words, or left out, not {words!r}.")
     game = as_chain(game) if outcome is NOT_GIVEN and length is None else game
-    most = MAX_STATES_TO_MERGE if merged else 20 * MAX_NODES
     try:
-        if outcome is not NOT_GIVEN and _has_continuous_outcome(game, most):
-            raise TossupError(
-                "The outcome is continuous, so no ending of a diagram can stand for that event. "
-                "Leave it out, or use show.density(game.solve(), highlight=event)."
-            )
-        chain = RewardChain.of(game, Posed(read_question(outcome, length)), most)
-    except TooManyStates:
-        return _too_large("too many states to list here", merged)
-    chain = chain.merged() if merged else chain
-    endings, moves = len(set(chain.endings.values())), sum(map(len, chain.rows))
-    if len(chain.rows) + endings > MAX_NODES or moves > MAX_ARROWS:
-        sizes = count(len(chain.rows), "state"), count(endings, "ending"), count(moves, "move")
-        return _too_large("{}, {} and {}".format(*sizes), merged)
-
+        chain = drawable(game, read_question(outcome, length), merged)
+    except TooManyStates as error:
+        cure = (
+            "Draw a smaller case"
+            if merged
+            else "Try merged=True with an outcome, or a smaller case"
+        )
+        return text(f"{error} {cure}.")
     nodes, arrows = describe(game, chain, names, flips)
     start = next(node.text for node in nodes if node.role == "start")
     ending = "." if start == "start" else f", starting at {start}."
@@ -98,19 +92,33 @@ def picture(
     """A diagram that has been laid out, as an output."""
     width = round(extent(nodes, arrows)[1].real)
     least = round(SMALLEST_SCALE * width)
-    return Output(Content.of(Picture(svg(nodes, arrows), alt, plain, caption, width, least)))
+    return Output.of(Picture(svg(nodes, arrows), alt, plain, caption, width, least))
 
 
-def _has_continuous_outcome(game: Game, most: int) -> bool:
+def drawable(game: Game, question: Question[Any], merged: bool = False) -> RewardChain:
+    """The chain to draw. If it is too large, raise `TooManyStates` and say how large."""
     require_game(game)
-    return Ending.DRAW in game.solve(most).chain.outcomes
-
-
-def _too_large(size: str, merged: bool) -> Output:
-    cure = "Draw a smaller case" if merged else "Try merged=True with an outcome, or a smaller case"
-    return text(
+    most = MAX_STATES_TO_MERGE if merged else 20 * MAX_NODES
+    try:
+        solution = game.solve(most)
+        if isinstance(question, Chance) and Ending.DRAW in solution.chain.outcomes:
+            raise TossupError(
+                "The outcome is continuous, so no ending of a diagram can stand for that event. "
+                "Leave it out, or use show.density(game.solve(), highlight=event)."
+            )
+        chain = RewardChain.of(game, Posed(question), most, solution)
+    except TooManyStates:
+        size = "too many states to list here"
+    else:
+        chain = chain.merged() if merged else chain
+        states, moves = len(chain.rows), sum(map(len, chain.rows))
+        endings = len(set(chain.endings.values()))
+        if states + endings <= MAX_NODES and moves <= MAX_ARROWS:
+            return chain
+        size = f"{count(states, 'state')}, {count(endings, 'ending')} and {count(moves, 'move')}"
+    raise TooManyStates(
         f"This game is too large to draw: it has {size}, and a diagram holds {MAX_NODES} boxes "
-        f"and {MAX_ARROWS} arrows. {cure}."
+        f"and {MAX_ARROWS} arrows."
     )
 
 

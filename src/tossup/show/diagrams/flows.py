@@ -10,14 +10,13 @@ from tossup._model.values import count
 from tossup.errors import TooManyStates, TossupError
 from tossup.game import Game
 from tossup.show.diagrams import layout as diagram_layout
-from tossup.show.diagrams.diagram import MAX_ARROWS, MAX_NODES, picture, place_name
+from tossup.show.diagrams.diagram import drawable, picture, place_name
 from tossup.show.diagrams.labels import describe
 from tossup.show.output import Output
 from tossup.show.sliders.controls import control
 from tossup.show.sliders.slider import slider
 from tossup.working.naming import Names
-from tossup.working.question import Posed, as_chain
-from tossup.working.reward_chain import RewardChain
+from tossup.working.question import as_chain
 
 MAX_TURNS = 100
 WIDEST = "0.000"
@@ -47,7 +46,15 @@ def flow(
     if (turns := count("turns", turns, 1)) > MAX_TURNS:
         raise TossupError(f"A flow shows at most {MAX_TURNS} turns. Use game.after({turns}).")
     diagram_layout.check(layout)
-    chain = _drawable(game)
+    try:
+        chain = drawable(as_chain(game), Chances())
+    except TooManyStates as error:
+        raise TossupError(f"{error} Use a slider over show.bars(game.after(n)).") from None
+    if chain.symbols:
+        raise TossupError(
+            f"The game has the symbol {chain.symbols[0]}, and shading needs numbers. "
+            "Build the game with a number in its place."
+        )
     nodes, arrows = describe(game, chain, names, flips=False)
     nodes = [replace(node, mass=WIDEST) for node in nodes]
     diagram_layout.arrange(nodes, arrows, layout)
@@ -65,25 +72,6 @@ def flow(
         return picture(filled, arrows, alt, None, ", ".join(said))
 
     return slider(after, n=control(range(turns + 1), label="Turns taken"), caption=caption)
-
-
-def _drawable(game: Game) -> RewardChain:
-    too_large = TossupError(
-        f"This game is too large to draw: a diagram holds {MAX_NODES} boxes and {MAX_ARROWS} "
-        "arrows. Use a slider over show.bars(game.after(n))."
-    )
-    try:
-        chain = RewardChain.of(as_chain(game), Posed(Chances()), MAX_NODES)
-    except TooManyStates:
-        raise too_large from None
-    if len(chain.rows) + len(chain.endings) > MAX_NODES or sum(map(len, chain.rows)) > MAX_ARROWS:
-        raise too_large
-    if chain.symbols:
-        raise TossupError(
-            f"The game has the symbol {chain.symbols[0]}, and shading needs numbers. "
-            "Build the game with a number in its place."
-        )
-    return chain
 
 
 def _short(mass: Expr) -> str:

@@ -113,11 +113,9 @@ def _join(arrow: Arrow, nodes: list[Node], bend: float) -> None:
     left = -1j * span / abs(span)
     pull = source.centre + span / 2 + left * min(bend * abs(span), 24)
     start, arrow.tip = source.edge_towards(pull), target.edge_towards(pull)
-    stop = arrow.tip + HEAD * (pull - arrow.tip) / abs(pull - arrow.tip)
     if not bend:
-        stop = target.edge_towards(source.centre) - HEAD * span / abs(span)
-        start, arrow.tip = source.edge_towards(target.centre), target.edge_towards(source.centre)
-        pull = (start + stop) / 2
+        pull = (start + arrow.tip - HEAD * span / abs(span)) / 2
+    stop = arrow.tip + HEAD * (pull - arrow.tip) / abs(pull - arrow.tip)
     arrow.curve = [start, (start + 2 * pull) / 3, (stop + 2 * pull) / 3, stop]
     if not bend and (left.imag > 0) == (abs(left.imag) > 0.9):
         left = -left  # above a level arrow, and below a slanting one

@@ -15,10 +15,10 @@ A choice is listed as if it were a draw with equal chances. The script draws a w
 it as far as a choice, and then draws again among the paths that take the option chosen.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+from sympy import Expr
 
 from tossup import End, Game, Luck
 from tossup._document import labels, rough
@@ -31,14 +31,12 @@ from tossup._model.following import count_choosers, has_choices
 from tossup._model.paths import Call, Tracer
 from tossup._model.question import NOT_GIVEN, read_goal
 from tossup._model.situations import Memory, Situation
+from tossup._model.state_space import explore
 from tossup._solvers.mdp.optimum import in_words
 from tossup.chooser import RIVAL, YOU, Chooser
 from tossup.errors import TooManyStates, TossupError
 from tossup.show.player.words import Wording
 from tossup.strategy import optimise
-
-if TYPE_CHECKING:
-    from sympy import Expr
 
 MAX_STATES = 2000
 MAX_PATHS = 8000
@@ -52,30 +50,17 @@ class _Pick(NamedTuple):
     option: Hashable
 
 
-def too_big() -> TossupError:
-    return TossupError(
-        f"That is too much to play on a page, which can store {MAX_STATES:,} states and "
-        f"{MAX_PATHS:,} moves. Offer a smaller game or fewer games, or draw it with "
-        "show.convergence or show.strategy."
-    )
-
-
 class Export:
     """One game's `data`, its exact `value`, and the `room` that it leaves for more paths."""
 
-    def __init__(
-        self, game: Game, win: object, sentence: str, wording: Wording, room: int = MAX_PATHS
-    ) -> None:
+    def __init__(self, game: Game, win: object, sentence: str, wording: Wording, room: int) -> None:
         self.room, self._game, self._wording = room, game, wording
         self._sides = count_choosers(game.turn) if has_choices(game.turn) else 0
         self._tracer = Tracer(self._turn if self._sides else game.turn, Requests(Arithmetic()))
         self._steps: dict[Hashable, int] = {}
-        self._choices: dict[tuple[Hashable, Situation], int] = {}
-        self._histories: list[list[list[Call]]] = []  # for each choice, the ways of reaching it
-        try:
-            states, traps, pays = self._optimise(win) if self._sides else self._list_chain(win)
-        except TooManyStates:
-            raise too_big() from None
+        # For each choice, its number and the ways of reaching it.
+        self._choices: dict[tuple[Hashable, Situation], tuple[int, list[list[Call]]]] = {}
+        states, traps, pays = self._optimise(win) if self._sides else self._list_chain(win)
         if win is not NOT_GIVEN and not any(pays.values()):
             known = ", ".join(map(repr, list(pays)[:10])) or "none"
             raise TossupError(f"The game never ends in {win!r}. Pick one of its outcomes: {known}.")
@@ -83,8 +68,7 @@ class Export:
         self._places |= {End(outcome): -1 - i for i, outcome in enumerate(pays)}
         self.data: dict[str, Any] = {"steps": [], "sentence": sentence}
         self.data["turns"] = [[] if state in traps else self._paths(state) for state in states]
-        value: Any = self._answers.worth(0) if self._sides else game.solve().chance(win)
-        self.value: Expr = value
+        self.value: Any = self._answers.worth(0) if self._sides else game.solve().chance(win)
         self.data |= {
             "choices": [self._choice(*where) for where in self._choices],
             "states": [wording.state(state) for state in states] if self._choices else [],
@@ -99,6 +83,7 @@ class Export:
 
     def _list_chain(self, win: object) -> tuple[Sequence[Hashable], set[Any], Mapping[Any, Any]]:
         """The states, those of them that are in closed classes, and what each outcome pays."""
+        explore(self._game.turn, self._game.start, MAX_STATES)  # which refuses a continuous draw
         chain = self._game.chain(max_states=MAX_STATES)
         if chain.symbols:
             raise TossupError(f"A game cannot be played until {chain.symbols[0]} has a value.")
@@ -138,7 +123,7 @@ class Export:
         for leaf, calls in self._tracer.traced(state):
             self.room -= 1
             if self.room < 0:
-                raise too_big()
+                raise TooManyStates
             steps = [self._step(state, calls, depth) for depth in range(len(calls))]
             chance = float(f"{int(leaf.weight) / int(leaf.total):.9g}")
             is_number = leaf.score and not getattr(leaf.score, "free_symbols", ())
@@ -151,11 +136,10 @@ class Export:
         call = calls[depth]
         step: dict[str, object]
         if isinstance(call.value, _Pick):
-            number = self._choices.setdefault((state, call.value.situation), len(self._choices))
-            if number == len(self._histories):
-                self._histories.append([])
+            where = state, call.value.situation
+            number, histories = self._choices.setdefault(where, (len(self._choices), []))
             if call.value.place == 0:
-                self._histories[number].append(calls[:depth])
+                histories.append(calls[:depth])
             step = {"choice": number, "place": call.value.place}
         else:
             step = {"kind": call.kind, "text": self._draw(call)}
@@ -177,7 +161,7 @@ class Export:
         if situation.side == YOU:
             worths: list[Any] = [self._answers.worth_of(row) for row in rows]
             most = worths[best[0]]
-            histories = self._histories[self._choices[state, situation]]
+            _, histories = self._choices[state, situation]
             facts = dict.fromkeys(fact for source, fact in situation.facts if source != YOU)
             choice["costs"] = [0 if worth == most else _cost(most - worth) for worth in worths]
             choice["told"] = " ".join(self._told(fact, histories) for fact in facts)

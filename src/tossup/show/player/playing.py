@@ -6,14 +6,12 @@ from html import escape
 from tossup import Game
 from tossup._model.following import has_choices
 from tossup._model.question import NOT_GIVEN
-from tossup._model.state_space import explore
-from tossup.errors import ContinuousDraw, TossupError
+from tossup.errors import ContinuousDraw, TooManyStates, TossupError
+from tossup.show.assets import data_block, for_a_reader
 from tossup.show.lines import text
-from tossup.show.markup import data_block
-from tossup.show.output import Content, Output
+from tossup.show.output import CONTROL_SHEETS, Output
 from tossup.show.player.export import MAX_PATHS, MAX_STATES, Export
 from tossup.show.player.words import Wording, Words
-from tossup.show.scripts import for_a_reader
 from tossup.show.sliders.controls import Control, control
 from tossup.show.tables import table
 
@@ -60,9 +58,13 @@ def play(
         room = games[-1].room if games else MAX_PATHS
         try:
             games.append(Export(each, outcome, str(sentence), wording, room))
-        except TossupError as error:
-            if not _is_continuous(each, error):
-                raise
+        except TooManyStates:
+            raise TossupError(
+                f"That is too much to play on a page, which can store {MAX_STATES:,} states and "
+                f"{MAX_PATHS:,} moves. Offer a smaller game or fewer games, or draw it with "
+                "show.convergence or show.strategy."
+            ) from None
+        except ContinuousDraw:
             raise TossupError(
                 "A game with continuous draws cannot be played on the page, which needs a list of "
                 "all its moves. Use game.play() for one game, or show.region or show.density."
@@ -70,21 +72,12 @@ def play(
     if menu:
         rows = [[match[2], each.value] for match, each in zip(matches, games, strict=True)]
         columns = ["The game", "Your chance"]
-        summary = table(rows, rows=menu.names, columns=columns, corner=label, digits=4).content()
+        summary = table(rows, rows=menu.names, columns=columns, corner=label, digits=4)
     else:
-        summary = text(games[0].data["exact"]).content()
-    printed = Content.join([*([text(caption).content()] if caption else []), summary])
+        summary = text(games[0].data["exact"])
+    printed = Output.join([text(caption), summary]) if caption else summary
     html = _html(games, menu, caption) + for_a_reader("player/player.js")
-    content = Content(html, printed.plain, printed.printed)
-    return Output(content, "controls.css", "player/player.css")
-
-
-def _is_continuous(game: Game, error: TossupError) -> bool:
-    try:
-        explore(game.turn, game.start, MAX_STATES)
-    except TossupError as cause:
-        return ContinuousDraw in (type(cause), type(error))
-    return False
+    return Output(html, printed.plain, printed.printed, (*CONTROL_SHEETS, "player/player.css"))
 
 
 def _read_matches(

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from numbers import Rational
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tossup._document import rough
 from tossup._document.parts import Picture
@@ -15,12 +15,13 @@ from tossup._document.spans import name_of
 from tossup._document.svg import INK
 from tossup._model.values import to_sympy
 from tossup.errors import TossupError
-from tossup.show.output import Content, Output
-from tossup.show.plots.margins import Margins, arrange, margins
+from tossup.show.output import Output
+from tossup.show.plots.margins import Layout
 from tossup.show.plots.svg import drawn_numbers, tidy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.collections import PolyCollection
     from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which show on both the light and the dark page.
@@ -56,6 +57,10 @@ STYLE = {
     "grid.alpha": 0.14,
     "grid.linewidth": 0.6,
     "legend.frameon": False,
+    "legend.handlelength": 1.7,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1,
+    "legend.labelspacing": 0.3,
     "lines.linewidth": 1.7,
     "lines.markersize": 4,
     "figure.autolayout": False,
@@ -64,9 +69,11 @@ STYLE = {
 }
 
 Limits = Sequence[object] | None
+Box = tuple[float, float, float, float]  # left, right, bottom, top
 
 
-def house_style() -> AbstractContextManager[None]:
+@contextmanager
+def house_style() -> Iterator[None]:
     try:
         import matplotlib
     except ImportError:
@@ -74,10 +81,11 @@ def house_style() -> AbstractContextManager[None]:
             "Plots need matplotlib. Install it with `python -m pip install matplotlib`, "
             "or use show.table, which needs nothing."
         ) from None
-    return matplotlib.rc_context(STYLE)  # type: ignore[arg-type]
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+        yield
 
 
-class Plot(Output):
+class Plot:
     """A matplotlib figure with its alt text and caption, as every plot of `show` returns it.
 
     Draw more on `.ax` (or on `.axes`, the list of all panels) before it is displayed. `.figure`
@@ -90,13 +98,9 @@ class Plot(Output):
     """
 
     def __init__(
-        self, figure: Figure, alt: str, caption: str | None = None, *, own_layout: bool = False
+        self, figure: Figure, alt: str, caption: str | None = None, layout: Layout | None = None
     ) -> None:
-        self.figure = figure
-        self.alt = alt
-        self.caption = caption
-        self.sheets = ()
-        self.own_layout = own_layout
+        self.figure, self.alt, self.caption, self.layout = figure, alt, caption, layout
 
     @property
     def axes(self) -> list[Axes]:
@@ -110,22 +114,21 @@ class Plot(Output):
         lines = [f"Figure: {self.alt}", self.caption, drawn_numbers(self.figure)]
         return "\n".join(filter(None, lines))
 
-    def content(self, room: Margins | None = None) -> Content:
-        plain = repr(self)
-        drawing = io.StringIO()
-        with house_style():
-            if self.own_layout:
-                arrange(self.figure, room or margins(self.figure))
-            self.figure.savefig(
-                drawing,
-                format="svg",
-                transparent=True,
-                bbox_inches=None if self.own_layout else "tight",
-            )
+    def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
+        return self.content()._repr_mimebundle_()
+
+    @house_style()
+    def content(self) -> Output:
+        plain, drawing = repr(self), io.StringIO()
+        if self.layout:
+            self.layout.arrange(self.figure)
+        crop = None if self.layout else "tight"
+        self.figure.savefig(drawing, format="svg", transparent=True, bbox_inches=crop)
         width = round(self.figure.get_figwidth() * PIXELS_PER_INCH)
-        return Content.of(Picture(tidy(drawing.getvalue()), self.alt, plain, self.caption, width))
+        return Output.of(Picture(tidy(drawing.getvalue()), self.alt, plain, self.caption, width))
 
 
+@house_style()
 def figure(
     existing: Figure | None = None,
     *,
@@ -153,22 +156,21 @@ def figure(
         raise TossupError("Give the figure alt text that says what it shows: alt='...'.")
     if not isinstance(rows, int) or rows < 1 or (height is not None and height < 1.2 * rows):
         raise TossupError("A figure needs at least one row, and 1.2 inches of height for each.")
-    with house_style():
-        from matplotlib.figure import Figure
+    from matplotlib.figure import Figure
 
-        if existing is not None:
-            if not isinstance(existing, Figure):
-                raise TossupError(f"show.figure takes a matplotlib Figure, not {existing!r}.")
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close(existing)  # or the notebook would show it a second time
-            return Plot(existing, alt, caption)
-        drawing = Figure(figsize=(WIDTH, height or HEIGHT + 1.7 * (rows - 1)))
-        for ax in drawing.subplots(rows, squeeze=False).flat:
-            ax.set_prop_cycle(color=COLOURS)
-            ax.set_ylabel(ylabel)
-            ax.locator_params(nbins=5)
-        ax.set_xlabel(xlabel)
-    return Plot(drawing, alt, caption, own_layout=True)
+    if existing is not None:
+        if not isinstance(existing, Figure):
+            raise TossupError(f"show.figure takes a matplotlib Figure, not {existing!r}.")
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close(existing)  # or the notebook would show it a second time
+        return Plot(existing, alt, caption)
+    drawing = Figure(figsize=(WIDTH, height or HEIGHT + 1.7 * (rows - 1)))
+    for ax in drawing.subplots(rows, squeeze=False).flat:
+        ax.set_prop_cycle(color=COLOURS)
+        ax.set_ylabel(ylabel)
+        ax.locator_params(nbins=5)
+    ax.set_xlabel(xlabel)
+    return Plot(drawing, alt, caption, Layout())
 
 
 def set_scale(ax: Axes, which: str, limits: Limits = None, log: bool = False) -> None:
@@ -191,6 +193,15 @@ def draw_levels(ax: Axes, levels: Mapping[str, object] | None, *, upright: bool 
         draw = ax.axvline if upright else ax.axhline
         dashes = DASHES[1 + i % (len(DASHES) - 1)]
         draw(to_float(level), color=INK, linewidth=0.9, linestyle=dashes, label=name_of(name))
+
+
+def draw_boxes(ax: Axes, boxes: Iterable[Box], **paint: Any) -> PolyCollection:
+    """Rectangles as one collection, which draws far faster than `ax.bar`."""
+    from matplotlib.collections import PolyCollection
+
+    corners = [[(x, y), (x, top), (right, top), (right, y)] for x, right, y, top in boxes]
+    ax.add_collection(drawn := PolyCollection(corners, **{"linewidths": 0, **paint}))
+    return drawn
 
 
 def to_float(thing: object) -> float:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from statistics import NormalDist
 
+import mpmath
 import sympy
 
 from tossup import Game
@@ -33,6 +34,7 @@ SAMPLES = 120
 CHECKPOINTS = 36
 
 
+@house_style()
 def curve(
     formula: object,
     over: Iterable[object] = (0, 1),
@@ -76,33 +78,35 @@ def curve(
     plot = figure(alt=alt or "Curve", caption=caption, xlabel=xlabel, ylabel=ylabel)
     ax = plot.ax
     said = [f"{ylabel} against {xlabel or 'its parameter'}, from {xs[0]:g} to {xs[-1]:g}."]
-    with house_style():
-        for i, (name, each) in enumerate(formulas.items()):
-            at = _as_function(each, points, smooth)
-            ys = _sample(each, at, points, smooth)
-            colour = COLOURS[i % len(COLOURS)]
-            shown = [y if y > 0 or not log else math.nan for y in ys]
-            (line,) = ax.plot(
-                xs, shown, color=colour, ls=DASHES[i % 4], label=name_of(name) or None
-            )
-            if not smooth and len(xs) <= 40:
-                line.set(marker=MARKERS[i % 5], linewidth=0.9)
-            sentence = f"{name_of(name) or 'It'} {in_words(xs, ys)}"
-            if mark is not None:
-                x = to_sympy(mark)
-                y = at(x)
-                ax.plot(to_float(x), to_float(y), "o", color=colour, ms=7, mec=INK, zorder=3)
-                sentence += f", and is {short_name(y, 15, 4)} at {x}"
-            said.append(sentence + ".")
+    for i, (name, each) in enumerate(formulas.items()):
+        at = _as_function(each, points, smooth)
+        is_formula = smooth and isinstance(each, sympy.Expr) and each.free_symbols
+        quickly = evaluator(each, *each.free_symbols) if is_formula else at
+        ys = [_height(quickly, point) for point in points]
+        if all(map(math.isnan, ys)):
+            raise TossupError(f"{each} has no finite real value there. Try another `over`.")
+        colour = COLOURS[i % len(COLOURS)]
+        shown = [y if y > 0 or not log else math.nan for y in ys]
+        (line,) = ax.plot(xs, shown, color=colour, ls=DASHES[i % 4], label=name_of(name) or None)
+        if not smooth and len(xs) <= 40:
+            line.set(marker=MARKERS[i % 5], linewidth=0.9)
+        sentence = f"{name_of(name) or 'It'} {in_words(xs, ys)}"
         if mark is not None:
-            ax.axvline(to_float(mark), color=INK, linewidth=0.6, alpha=0.4)
-        draw_levels(ax, levels)
-        if not smooth and all(point.is_Integer for point in points):
-            ax.locator_params(axis="x", integer=True, nbins=7, steps=[1, 2, 5, 10])
-        ax.margins(x=0 if smooth else 0.04)
-        ax.grid()
-        set_scale(ax, "x", xlim, logx)
-        set_scale(ax, "y", ylim, log)
+            x = to_sympy(mark)
+            if (y := at(x)) is None:
+                raise TossupError(f"There is no value at {x} to mark. Mark a point of `over`.")
+            ax.plot(to_float(x), to_float(y), "o", color=colour, ms=7, mec=INK, zorder=3)
+            sentence += f", and is {short_name(y, 15, 4)} at {x}"
+        said.append(sentence + ".")
+    if mark is not None:
+        ax.axvline(to_float(mark), color=INK, linewidth=0.6, alpha=0.4)
+    draw_levels(ax, levels)
+    if not smooth and all(point.is_Integer for point in points):
+        ax.locator_params(axis="x", integer=True, nbins=7, steps=[1, 2, 5, 10])
+    ax.margins(x=0 if smooth else 0.04)
+    ax.grid()
+    set_scale(ax, "x", xlim, logx)
+    set_scale(ax, "y", ylim, log)
     plot.alt = alt or " ".join(said)
     return plot
 
@@ -135,44 +139,40 @@ def _as_function(
                 f"Say where the {len(formula)} values stand: give `over` a list or range of as "
                 "many numbers."
             )
-        values = dict(zip(points, formula, strict=True))
-
-        def look_up(x: sympy.Expr) -> object:
-            if x not in values:
-                raise TossupError(f"There is no value at {x} to mark. Mark a point of `over`.")
-            return values[x]
-
-        return look_up
+        return dict(zip(points, formula, strict=True)).get
     if callable(formula) and not isinstance(formula, sympy.Basic):
         return lambda x: formula(int(x) if x.is_Integer and not smooth else x)
     expression = formula if isinstance(formula, sympy.Expr) else to_sympy(formula)
     return lambda x: expression.subs(dict.fromkeys(expression.free_symbols, x)).doit()
 
 
-def _sample(
-    formula: object, at: Callable[[sympy.Expr], object], points: list[sympy.Expr], smooth: bool
-) -> list[float]:
-    """The heights of a curve, with a gap wherever it has no finite real value."""
-    import mpmath
+def evaluator(formula: sympy.Expr, x: sympy.Symbol) -> Callable[[object], mpmath.mpf | mpmath.mpc]:
+    """A formula as a function. `subs` is slow, and floats would ruin a long polynomial."""
+    compiled = sympy.lambdify(x, formula, "mpmath", docstring_limit=0)
 
-    compiled = None
-    if smooth and isinstance(formula, sympy.Expr) and formula.free_symbols:
-        # Floats would lose every digit of a long polynomial, and `subs` is too slow for a slider.
-        compiled = sympy.lambdify(list(formula.free_symbols), formula, "mpmath", docstring_limit=0)
-    heights = []
-    for point in points:
+    @mpmath.workdps(8 if formula.has(sympy.Integral) else 60)
+    def at(point: object) -> mpmath.mpf | mpmath.mpc:
         try:
-            with mpmath.workdps(60):
-                y = compiled(mpmath.mpmathify(point)) if compiled else at(point)
+            return mpmath.mpmathify(compiled(mpmath.mpmathify(point)))
         except ZeroDivisionError:
-            y = None
-        if isinstance(y, mpmath.mpc | complex) or getattr(y, "is_extended_real", None) is False:
-            y = None
-        height = math.nan if y is None else to_float(y)
-        heights.append(height if math.isfinite(height) else math.nan)
-    if all(map(math.isnan, heights)):
-        raise TossupError(f"{formula} has no finite real value there. Try another `over`.")
-    return heights
+            return mpmath.inf
+
+    return at
+
+
+def _height(at: Callable[[sympy.Expr], object], point: sympy.Expr) -> float:
+    """NaN, which leaves a gap in the curve, wherever it has no finite real value."""
+    try:
+        y = at(point)
+    except ZeroDivisionError:
+        return math.nan
+    if (
+        y is None
+        or isinstance(y, mpmath.mpc | complex)
+        or getattr(y, "is_extended_real", None) is False
+    ):
+        return math.nan
+    return height if math.isfinite(height := to_float(y)) else math.nan
 
 
 def in_words(xs: list[float], ys: list[float]) -> str:
@@ -190,6 +190,7 @@ def in_words(xs: list[float], ys: list[float]) -> str:
     return f"{'rises' if last > first else 'falls'} {ends}"
 
 
+@house_style()
 def convergence(
     game: Game,
     outcome: Hashable,
@@ -243,16 +244,15 @@ def convergence(
     )
     plot = figure(alt=alt, caption=caption, xlabel="Games played", ylabel=ylabel)
     ax = plot.ax
-    with house_style():
-        for i, run in enumerate(shares):
-            width = 1.5 if runs == 1 else 0.8
-            ax.plot(counts, run, color=COLOURS[0], lw=width, label=None if i else "Simulated")
-        draw_levels(ax, {f"Exact {named}": chance})
-        low, high = ([min(1, max(0, chance + side * r)) for r in reach] for side in (-1, 1))
-        ax.fill_between(counts, low, high, color=COLOURS[5], alpha=0.3, lw=0, label=band)
-        ax.margins(x=0)
-        set_scale(ax, "x", log=True)
-        set_scale(ax, "y", ylim)
+    for i, run in enumerate(shares):
+        width = 1.5 if runs == 1 else 0.8
+        ax.plot(counts, run, color=COLOURS[0], lw=width, label=None if i else "Simulated")
+    draw_levels(ax, {f"Exact {named}": chance})
+    low, high = ([min(1, max(0, chance + side * r)) for r in reach] for side in (-1, 1))
+    ax.fill_between(counts, low, high, color=COLOURS[5], alpha=0.3, lw=0, label=band)
+    ax.margins(x=0)
+    set_scale(ax, "x", log=True)
+    set_scale(ax, "y", ylim)
     return plot
 
 

@@ -1,10 +1,8 @@
 """A density, with an event shaded under it and a simulation's histogram over it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import mpmath
 import sympy
@@ -26,10 +24,7 @@ from tossup.show.plots.canvas import (
     set_scale,
     to_float,
 )
-from tossup.show.plots.curves import in_words
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from tossup.show.plots.curves import evaluator, in_words
 
 POINTS = 161  # odd, so that one is in the middle
 MOST_BINS = 500
@@ -47,6 +42,7 @@ class _Piece(NamedTuple):
     chance: float = 1
 
 
+@house_style()
 def density(
     what: object,
     over: Limits = None,
@@ -71,9 +67,10 @@ def density(
     >>> density(2 * x, (0, 1), highlight=lambda x: x > 1 / 2).alt
     'Density against Outcome, from 0 to 1. It rises from 0 to 2. The part from 0.5 to 1 is shaded.'
     """
+    import numpy as np
+
     if isinstance(what, Simulation) and histogram is None:
-        histogram = what
-        what = {}
+        histogram, what = what, {}
     elif not isinstance(what, Mapping) or not what or not all(type(key) is str for key in what):
         what = {"": what}
     if highlight is not None and not is_test(highlight, ()):
@@ -82,38 +79,56 @@ def density(
     sample: Any = None if histogram is None else _sample(histogram)
     plot = figure(alt="Density", caption=caption, xlabel=xlabel, ylabel=ylabel)
     ax = plot.ax
-    with house_style():
-        if over is None:  # The limits are left free, so that a slider can hold them still.
-            low, high = _range(list(curves.values()), sample)
-        else:
-            set_scale(ax, "x", over)
-            low, high = sorted(ax.get_xlim())
-        said = [f"{ylabel} against {xlabel}, from {rough(low, 3)} to {rough(high, 3)}."]
-        shaded = [] if highlight is None else _stretches(highlight, low, high)
-        outlines = []
-        for i, (name, (pieces, atoms)) in enumerate(curves.items()):
-            xs, ys = _heights(pieces, low, high)
-            colour = COLOURS[(i + 1) % len(COLOURS)]
-            label = name_of(name) or ("Exact" if histogram else None)
-            (line,) = ax.plot(xs, ys, color=colour, ls=DASHES[i % 4], label=label)
-            line.sticky_edges.y.append(0)
-            outlines.append((xs, ys))
-            inner = [y if y > 1e-6 * max(ys) else 0 for y in ys[1:-1]]
-            said.append(f"{name_of(name) or 'It'} {in_words(xs[1:-1], inner)}.")
-            said += [_mark(ax, at, chance, colour) for at, chance in atoms if low <= at <= high]
-        if histogram is not None:
-            outlines.append(_draw_histogram(ax, sample, low, high, bins))
-            said.append(f"A histogram shows {len(sample):,} simulated outcomes.")
-            said += [] if curves else [f"It {in_words(*outlines[0])}."]
-        if highlight is not None:
-            for start, end in shaded:
-                _shade(ax, *outlines[0], start, end)
-            parts = " and ".join(f"from {rough(a, 3)} to {rough(b, 3)}" for a, b in shaded)
-            said.append(f"The part {parts} is shaded." if shaded else "No part is in the event.")
-        ax.margins(x=0.02)
-        ax.update_datalim([(low, 0)])
-        ax.grid(axis="y")
-        set_scale(ax, "y", ylim)
+    if over is None:  # The limits are left free, so that a slider can hold them still.
+        low, high = _range(list(curves.values()), sample)
+    else:
+        set_scale(ax, "x", over)
+        low, high = sorted(ax.get_xlim())
+    said = [f"{ylabel} against {xlabel}, from {rough(low, 3)} to {rough(high, 3)}."]
+    outlines = []
+    for i, (name, (pieces, atoms)) in enumerate(curves.items()):
+        xs, ys = _heights(pieces, low, high)
+        colour = COLOURS[(i + 1) % len(COLOURS)]
+        label = name_of(name) or ("Exact" if histogram else None)
+        (line,) = ax.plot(xs, ys, color=colour, ls=DASHES[i % 4], label=label)
+        line.sticky_edges.y.append(0)
+        outlines.append((xs, ys))
+        inner = [y if y > 1e-6 * max(ys) else 0 for y in ys[1:-1]]
+        said.append(f"{name_of(name) or 'It'} {in_words(xs[1:-1], inner)}.")
+        for at, chance in (atom for atom in atoms if low <= atom[0] <= high):
+            label = f"Chance {rough(chance, 3)} at {rough(at, 3)}"
+            ax.plot(at, 0, "o", color=colour, ms=7, clip_on=False, zorder=4, label=label)
+            said.append(f"The single value {rough(at, 3)} has chance {rough(chance, 3)}.")
+    if histogram is not None:
+        if (bins := count("bins", bins, 1)) > MOST_BINS:
+            raise TossupError(f"A histogram has room for {MOST_BINS} bins, not {bins:,}.")
+        # A bar's area is its share of all the outcomes, those outside the picture included.
+        counts, edges = np.histogram(sample, bins, (low, high))
+        heights = counts / (len(sample) * (high - low) / bins)
+        ax.stairs(
+            heights,
+            edges,
+            fill=True,
+            label="Simulated",
+            fc=(COLOURS[4], 0.25),
+            ec=COLOURS[0],
+            lw=0.8,
+        )
+        outlines.append((edges.repeat(2)[1:-1].tolist(), heights.repeat(2).tolist()))
+        said.append(f"A histogram shows {len(sample):,} simulated outcomes.")
+        said += [] if curves else [f"It {in_words(*outlines[0])}."]
+    if highlight is not None:
+        (xs, ys), shaded = outlines[0], _stretches(highlight, low, high)
+        for start, end in shaded:
+            within = [start, *(x for x in xs if start < x < end), end]
+            under = [0, *np.interp(within, xs, ys), 0]
+            ax.fill([start, *within, end], under, color=COLOURS[5], alpha=0.55, lw=0)
+        parts = " and ".join(f"from {rough(a, 3)} to {rough(b, 3)}" for a, b in shaded)
+        said.append(f"The part {parts} is shaded." if shaded else "No part is in the event.")
+    ax.margins(x=0.02)
+    ax.update_datalim([(low, 0)])
+    ax.grid(axis="y")
+    set_scale(ax, "y", ylim)
     plot.alt = alt or " ".join(said)
     return plot
 
@@ -207,15 +222,9 @@ def _heights(pieces: list[_Piece], low: float, high: float) -> tuple[list[float]
     near = [at + side * step * 1e-9 for at in joins if low <= at <= high for side in (-1, 1)]
     heights = dict.fromkeys(sorted({*grid, *near} - joins), 0.0)
     for piece in pieces:
-        at = sympy.lambdify(piece.x, piece.formula, "mpmath", docstring_limit=0)
-        first, last = (float(end) for end in piece[2:4])
+        at, first, last = evaluator(piece.formula, piece.x), float(piece.low), float(piece.high)
         for x in (x for x in heights if first < x < last):
-            # Floats would lose every digit of a long polynomial, but an integral is slow enough.
-            with mpmath.workdps(8 if piece.formula.has(sympy.Integral) else 50):
-                try:
-                    y = mpmath.mpmathify(at(mpmath.mpf(x)))
-                except ZeroDivisionError:
-                    y = mpmath.inf
+            y = at(x)
             if low < x < high and (abs(y.imag) > 1e-6 or y.real < -1e-6):
                 raise TossupError(
                     f"{brief(piece.formula)} is no density: at {rough(x, 3)} it is "
@@ -224,33 +233,3 @@ def _heights(pieces: list[_Piece], low: float, high: float) -> tuple[list[float]
             heights[x] += piece.chance * max(0, float(y.real))
     top = 1.3 * max(heights[x] for x in grid if heights.get(x, math.inf) < math.inf)
     return list(heights), [min(y, top) for y in heights.values()]  # a density may be infinite
-
-
-def _mark(ax: Axes, at: float, chance: float, colour: str) -> str:
-    ax.plot(at, 0, "o", color=colour, ms=7, clip_on=False, zorder=4)
-    ax.plot([], [], "o", color=colour, label=f"Chance {rough(chance, 3)} at {rough(at, 3)}")
-    return f"The single value {rough(at, 3)} has chance {rough(chance, 3)}."
-
-
-def _draw_histogram(
-    ax: Axes, sample: Any, low: float, high: float, bins: int
-) -> tuple[list[float], list[float]]:
-    """A bar's area is its share of all the outcomes, those outside the picture included."""
-    import numpy as np
-
-    if (bins := count("bins", bins, 1)) > MOST_BINS:
-        raise TossupError(f"A histogram has room for {MOST_BINS} bins, not {bins:,}.")
-    counts, edges = np.histogram(sample, bins, (low, high))
-    heights = counts / (len(sample) * (high - low) / bins)
-    paint: dict[str, Any] = {"fc": (COLOURS[4], 0.25), "ec": COLOURS[0], "lw": 0.8}
-    ax.stairs(heights, edges, fill=True, label="Simulated", **paint)
-    return edges.repeat(2)[1:-1].tolist(), heights.repeat(2).tolist()
-
-
-def _shade(ax: Axes, xs: list[float], ys: list[float], start: float, end: float) -> None:
-    import numpy as np
-
-    first, last = np.interp([start, end], xs, ys)
-    between = [(x, y) for x, y in zip(xs, ys, strict=True) if start < x < end]
-    corners = np.array([(start, 0), (start, first), *between, (end, last), (end, 0)])
-    ax.fill(*corners.T, color=COLOURS[5], alpha=0.55, lw=0)

@@ -1,25 +1,28 @@
-"""A table of match-ups as a heat map."""
-
-from __future__ import annotations
+"""A table of match-ups as a heat map, and the axes of any map of cells."""
 
 import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from tossup._document.spans import names_of
 from tossup._document.svg import INK
 from tossup.errors import TossupError
 from tossup.show.grid import Highlight, read_grid
-from tossup.show.plots.canvas import COLOURS, Plot, figure, house_style, short_name, to_float
+from tossup.show.plots.canvas import (
+    COLOURS,
+    Box,
+    Plot,
+    draw_boxes,
+    figure,
+    house_style,
+    short_name,
+    to_float,
+)
 from tossup.show.plots.margins import LETTER
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-MAX_LABELS = 16
 GREEN, RED = COLOURS[2], COLOURS[0]
 
 
+@house_style()
 def heatmap(
     cells: object,
     *,
@@ -70,48 +73,46 @@ def heatmap(
         ylabel=ylabel,
         height=min(4.6, 1 + 0.3 * upright + 0.32 * height),
     )
-    ax = plot.ax
-    middle = to_float(centre)
+    ax, middle = plot.ax, to_float(centre)
+    # Chances keep one scale, so that a colour means the same in every frame of a slider.
+    scale = [0, 1] if all(0 <= value <= 1 for value in values.values()) else values.values()
+    reach = max(abs(value - middle) for value in scale) or 1
+    tints = [_tint((value - middle) / reach) for value in values.values()]
+    draw_boxes(ax, map(_square, values), facecolors=tints)
+    frames = map(_square, sorted(grid.marked(highlight)))
+    draw_boxes(ax, frames, facecolors="none", edgecolors=INK, linewidths=1.2)
     above = [place for place, value in values.items() if value > middle]
-    with house_style():
-        _draw_cells(ax, values, middle, grid.marked(highlight))
-        if room >= 24 and height <= 20:
-            for i, j in values:
-                weight = "bold" if (i, j) in above else "normal"
-                ax.text(j, i, named((i, j)), ha="center", va="center", size=9, weight=weight)
-        else:
-            ax.plot([j for _, j in above], [i for i, _ in above], ".", color=INK, ms=room / 4)
-        for axis, names in ((ax.xaxis, column_names), (ax.yaxis, row_names)):
-            step = math.ceil(len(names) / MAX_LABELS)
-            axis.set_ticks(range(0, len(names), step), names[::step])
-        ax.tick_params(length=0, labelsize=9.5)
-        ax.tick_params(axis="x", labelrotation=90 if upright else 0)
-        ax.spines[:].set_visible(False)
-        ax.set(xlim=(-0.55, width - 0.45), ylim=(height - 0.45, -0.55))
+    if room >= 24 and height <= 20:
+        for i, j in values:
+            weight = "bold" if (i, j) in above else "normal"
+            ax.text(j, i, named((i, j)), ha="center", va="center", size=9, weight=weight)
+    else:
+        ax.plot([j for _, j in above], [i for i, _ in above], ".", color=INK, ms=room / 4)
+    label_cells(plot, column_names, row_names, values.values(), most=16)
+    ax.invert_yaxis()
+    ax.tick_params(length=0, labelsize=9.5)
+    ax.tick_params(axis="x", labelrotation=90 if upright else 0)
+    ax.spines[:].set_visible(False)
     return plot
 
 
-def _draw_cells(
-    ax: Axes, values: dict[tuple[int, int], float], middle: float, marked: set[tuple[int, int]]
+def label_cells(
+    plot: Plot, columns: Sequence[str], rows: Sequence[str], values: Iterable[float], most: int
 ) -> None:
-    from matplotlib.collections import PolyCollection
-
-    def square(i: int, j: int) -> list[tuple[float, float]]:
-        return [(j + x * 0.47, i + y * 0.47) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-
-    # Chances keep one scale, so that a colour means the same in every frame of a slider.
-    chances = all(0 <= value <= 1 for value in values.values())
-    reach = max(abs(value - middle) for value in ([0, 1] if chances else values.values())) or 1
-    # Tints of the page, not solid colours, so that the page's own ink shows on them in any theme.
-    colours = [
-        (INK, 0.06)
-        if value == middle
-        else (GREEN if value > middle else RED, round(0.1 + 0.6 * abs(value - middle) / reach, 2))
-        for value in values.values()
-    ]
-    cells = PolyCollection([square(*place) for place in values], facecolors=colours, linewidths=0)
-    ax.add_collection(cells)
+    """Fit the axes to cells centred on whole numbers, with at `most` so many labels on each."""
+    for axis, names in ((plot.ax.xaxis, columns), (plot.ax.yaxis, rows)):
+        step = math.ceil(len(names) / most)
+        axis.set_ticks(range(0, len(names), step), names[::step])
+    plot.ax.set(xlim=(-0.55, len(columns) - 0.45), ylim=(-0.55, len(rows) - 0.45))
     # Unseen, but it puts the values themselves among the numbers that nbval compares.
-    ax.plot(list(values.values()), visible=False)
-    frames = [square(*place) for place in sorted(marked)]
-    ax.add_collection(PolyCollection(frames, facecolors="none", edgecolors=INK, linewidths=1.2))
+    plot.ax.plot(list(values), visible=False)
+
+
+def _square(place: tuple[int, int]) -> Box:
+    row, column = place
+    return column - 0.47, column + 0.47, row - 0.47, row + 0.47
+
+
+def _tint(lead: float) -> tuple[str, float]:
+    """For a lead from -1 to 1. The page shows through, so its ink can be read in any theme."""
+    return (GREEN if lead > 0 else RED, round(0.1 + 0.6 * abs(lead), 2)) if lead else (INK, 0.06)

@@ -4,10 +4,8 @@ The event is tested on a grid, its outline is traced by marching squares, and ea
 outline is then moved on to the true boundary by bisection.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tossup import End, Game
 from tossup._document import brief, rough
@@ -17,14 +15,12 @@ from tossup._model.values import count
 from tossup.errors import TossupError
 from tossup.show.plots.canvas import COLOURS, Limits, Plot, figure, house_style, set_scale
 
-if TYPE_CHECKING:
-    from matplotlib.path import Path
-
 GRID = 240
 HALVINGS = 6
 MOST_POINTS = 2_000
 
 
+@house_style()
 def region(
     game: Game | Callable[[float, float], object],
     event: Event = True,
@@ -55,42 +51,38 @@ def region(
     from tossup.show.plots.plane import Plane  # which loads NumPy
 
     ax = plot.ax
-    with house_style():
-        if not isinstance(game, Game):
-            set_scale(ax, "x", xlim or (0, 1))
-            set_scale(ax, "y", ylim or (0, 1))
-            game = _in_a_rectangle(game, sorted(ax.get_xlim()), sorted(ax.get_ylim()))
-        plane = Plane(game.turn, game.start, event, count("The seed", seed, 0))
-        pairs, hits = (each[:points] for each in plane.at_random(MOST_POINTS))
-        set_scale(ax, "x", xlim or plane.limits(0))
-        set_scale(ax, "y", ylim or plane.limits(1))
-        (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-        outline, share = _outline(plane.happens, (left, bottom), (right - left, top - bottom))
-        ax.add_patch(PathPatch(outline, fc=(COLOURS[5], 0.35), ec=COLOURS[1], lw=1))
-        said = (
-            f"{ylabel}, from {rough(bottom, 3)} to {rough(top, 3)}, against {xlabel}, from "
-            f"{rough(left, 3)} to {rough(right, 3)}. "
-            f"The shaded event covers about {share:.0%} of the picture."
-        )
-        if points:
-            size = 4 if points <= 300 else 2.4
-            _dots(ax, pairs[hits], COLOURS[0], size, f"{hits.sum():,} in the event")
-            _dots(ax, pairs[~hits], (INK, 0.55), 0.6 * size, f"{(~hits).sum():,} outside it")
-            said += f" Of {points:,} random points, {hits.sum():,} are in the event."
-        ax.spines[:].set_visible(True)
-        if 0.4 < abs((top - bottom) / (right - left)) < 2.5:
-            ax.set_aspect("equal")
+    if not isinstance(game, Game):
+        if not callable(condition := game):
+            raise TossupError(
+                f"Cannot draw a region for {brief(condition)}. Give the Game itself, or a "
+                "condition on two numbers such as lambda x, y: x + y < 1."
+            )
+        set_scale(ax, "x", xlim or (0, 1))
+        set_scale(ax, "y", ylim or (0, 1))
+        across, up = ax.get_xbound(), ax.get_ybound()
+        game = Game(lambda _, luck: End(condition(luck.uniform(*across), luck.uniform(*up))), 0)
+    plane = Plane(game.turn, game.start, event, count("The seed", seed, 0))
+    pairs, hits = (each[:points] for each in plane.at_random(MOST_POINTS))
+    set_scale(ax, "x", xlim or plane.limits(0))
+    set_scale(ax, "y", ylim or plane.limits(1))
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    outline, share = _outline(plane.happens, (left, bottom), (right - left, top - bottom))
+    ax.add_patch(PathPatch(outline, fc=(COLOURS[5], 0.35), ec=COLOURS[1], lw=1))
+    said = (
+        f"{ylabel}, from {rough(bottom, 3)} to {rough(top, 3)}, against {xlabel}, from "
+        f"{rough(left, 3)} to {rough(right, 3)}. "
+        f"The shaded event covers about {share:.0%} of the picture."
+    )
+    if points:
+        size = 4 if points <= 300 else 2.4
+        _dots(ax, pairs[hits], COLOURS[0], size, f"{hits.sum():,} in the event")
+        _dots(ax, pairs[~hits], (INK, 0.55), 0.6 * size, f"{(~hits).sum():,} outside it")
+        said += f" Of {points:,} random points, {hits.sum():,} are in the event."
+    ax.spines[:].set_visible(True)
+    if 0.4 < abs((top - bottom) / (right - left)) < 2.5:
+        ax.set_aspect("equal")
     plot.alt = alt or said
     return plot
-
-
-def _in_a_rectangle(condition: object, across: list[float], up: list[float]) -> Game:
-    if not callable(condition):
-        raise TossupError(
-            f"Cannot draw a region for {brief(condition)}. Give the Game itself, or a condition "
-            "on two numbers such as lambda x, y: x + y < 1."
-        )
-    return Game(lambda _, luck: End(condition(luck.uniform(*across), luck.uniform(*up))), 0)
 
 
 def _dots(ax: Any, pairs: Any, colour: object, size: float, label: str) -> None:
@@ -105,7 +97,7 @@ def _dots(ax: Any, pairs: Any, colour: object, size: float, label: str) -> None:
 
 def _outline(
     happens: Callable[[Any], Any], corner: tuple[float, float], size: tuple[float, float]
-) -> tuple[Path, float]:
+) -> tuple[Any, float]:
     """The boundary of the event within a rectangle, and the share of the rectangle that it has."""
     import numpy as np
     from contourpy import contour_generator  # a part of matplotlib

@@ -1,9 +1,7 @@
 """A strategy as a table, or as a map over two coordinates."""
 
-from __future__ import annotations
-
-import math
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from itertools import groupby
 from typing import Any
 
@@ -15,14 +13,13 @@ from tossup._document.svg import INK
 from tossup._model.rules import in_order
 from tossup.errors import TossupError
 from tossup.show.output import Output
-from tossup.show.plots.canvas import COLOURS, Plot, figure, house_style
+from tossup.show.plots.canvas import COLOURS, Box, Plot, draw_boxes, figure, house_style
+from tossup.show.plots.heatmaps import label_cells
 from tossup.show.tables import table
 
 MAX_ROWS = 200
 MAX_COLUMNS = 8  # with more options than this, a table gives only the best
 MAX_CELLS = 40_000
-MAX_LABELS = 10
-TIE = "a tie"
 
 Coordinate = int | Callable[[Any], Hashable] | None
 
@@ -37,7 +34,7 @@ def strategy(
     ylabel: str = "",
     alt: str | None = None,
     caption: str | None = None,
-) -> Output:
+) -> Output | Plot:
     """Best play as a table of each option's worth, with the best ticked, or as a map.
 
     For a map give `x` and `y`. Each is a function of the situation, or a place in its tuple.
@@ -107,7 +104,7 @@ def _table(plan: Strategy, situations: list[Hashable], corner: str, caption: str
         rows=names,
         columns=columns.values(),
         corner=corner,
-        highlight=lambda name, column, _: (name, column) in ticked,
+        highlight=ticked,
         caption=caption,
     )
 
@@ -149,6 +146,7 @@ def _read(coordinate: Coordinate, situation: Any) -> Hashable:
         ) from None
 
 
+@house_style()
 def _map(
     cells: dict[tuple[Hashable, Hashable], list[Hashable]],
     xlabel: str,
@@ -156,8 +154,6 @@ def _map(
     alt: str | None,
     caption: str | None,
 ) -> Plot:
-    from matplotlib.collections import PolyCollection
-
     options = in_order(dict.fromkeys(best[0] for best in cells.values() if len(best) == 1))
     if len(options) > len(COLOURS):
         raise TossupError(
@@ -166,41 +162,25 @@ def _map(
         )
     columns, rows = (in_order(dict.fromkeys(axis)) for axis in zip(*cells, strict=True))
     kinds = {at: options.index(best[0]) if len(best) == 1 else -1 for at, best in cells.items()}
-    names = dict(enumerate(labels(options))) | ({-1: TIE} if -1 in kinds.values() else {})
+    names = dict(enumerate(labels(options))) | ({-1: "a tie"} if -1 in kinds.values() else {})
     counts = ", ".join(f"{name} {[*kinds.values()].count(kind):,}" for kind, name in names.items())
     described = f"Map of best play by {xlabel or 'x'} and {ylabel or 'y'}, in cells: {counts}."
     height = min(3.6, 1.3 + 0.3 * len(rows))
     plot = figure(
         alt=alt or described, caption=caption, xlabel=xlabel, ylabel=ylabel, height=height
     )
+    # In a large map neighbours of one kind are joined, to keep it light.
     is_small = max(len(columns), len(rows)) <= 20
-    boxes: dict[int, list[list[tuple[float, float]]]] = {kind: [] for kind in names}
+    reach = 0.46 if is_small else 0.5
+    boxes: dict[int | None, list[Box]] = defaultdict(list)
     for i, column in enumerate(columns):
-        for kind, low, high in _runs([kinds.get((column, row)) for row in rows], is_small):
-            reach = 0.46 if is_small else 0.5
-            left, right, bottom, top = i - reach, i + reach, low - reach, high + reach
-            boxes[kind].append([(left, bottom), (right, bottom), (right, top), (left, top)])
-    with house_style():
-        for kind, name in names.items():
-            colour = (INK, 0.25) if kind < 0 else COLOURS[kind]
-            cover = PolyCollection(boxes[kind], facecolors=[colour], linewidths=0, label=name)
-            cover.set_edgecolor([colour])
-            cover.set_linewidth(0 if is_small or kind < 0 else 0.3)  # hides the seams
-            plot.ax.add_collection(cover)
-        for axis, values in ((plot.ax.xaxis, columns), (plot.ax.yaxis, rows)):
-            step = math.ceil(len(values) / MAX_LABELS)
-            axis.set_ticks(range(0, len(values), step), map(name_of, values[::step]))
-        plot.ax.set(xlim=(-0.55, len(columns) - 0.45), ylim=(-0.55, len(rows) - 0.45))
-        # Unseen, but it puts the choices among the numbers that nbval compares.
-        plot.ax.plot(list(kinds.values()), visible=False)
+        line = [(kinds.get((column, row)), is_small and j) for j, row in enumerate(rows)]
+        for (kind, _), group in groupby(range(len(rows)), line.__getitem__):
+            run = list(group)
+            boxes[kind].append((i - reach, i + reach, run[0] - reach, run[-1] + reach))
+    for kind, name in names.items():
+        colour = (INK, 0.25) if kind < 0 else COLOURS[kind]
+        seams = 0 if is_small or kind < 0 else 0.3
+        draw_boxes(plot.ax, boxes[kind], color=[colour], linewidths=seams, label=name)
+    label_cells(plot, [*map(name_of, columns)], [*map(name_of, rows)], kinds.values(), most=10)
     return plot
-
-
-def _runs(kinds: Sequence[int | None], apart: bool) -> list[tuple[int, int, int]]:
-    """Each kind with its first and last row. Neighbours are joined, to keep a large map light."""
-    runs = []
-    for (kind, _), run in groupby(range(len(kinds)), lambda row: (kinds[row], apart and row)):
-        rows = list(run)
-        if kind is not None:
-            runs.append((kind, rows[0], rows[-1]))
-    return runs

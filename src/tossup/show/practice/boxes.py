@@ -7,17 +7,32 @@ live notebook each output brings it along, so that a box needs no kernel once it
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from itertools import islice
+from typing import NamedTuple
 
+from tossup._document.html import as_html
 from tossup._document.parts import Paragraph
+from tossup._document.spans import Words
+from tossup._document.svg import digest
 from tossup._document.text import as_text
 from tossup.errors import TossupError
+from tossup.show.assets import for_a_reader
 from tossup.show.lines import text
-from tossup.show.output import Output
-from tossup.show.practice.keys import UNNAMED, read_keys
-from tossup.show.practice.problems import Practice, Problem
+from tossup.show.output import CONTROL_SHEETS, Output
+from tossup.show.practice.keys import UNNAMED, Key, read_keys
 
 MAX_CASES = 40
+PRINTED_CASES = "abc"
+HIDDEN = " hidden='hidden'"  # In a notebook that is not trusted, Jupyter drops a bare `hidden`.
+
+
+class _Problem(NamedTuple):
+    """One question. That of an answer box has no wording, since its exercise stands above it."""
+
+    keys: list[Key]
+    wording: tuple[Paragraph, ...] = ()
+    working: tuple[Paragraph, ...] = ()
 
 
 def answer(key: object, *, label: str = UNNAMED, places: int | None = None) -> Output:
@@ -36,7 +51,7 @@ def answer(key: object, *, label: str = UNNAMED, places: int | None = None) -> O
     Mean: 1/p
     At p = 0.3: 3.33
     """
-    return Practice([Problem(read_keys(key, label, places))])
+    return _stored("Answer box", [_Problem(read_keys(key, label, places))])
 
 
 def drill(
@@ -67,7 +82,7 @@ def drill(
     if not 2 <= len(listed) <= MAX_CASES:
         amount = "more" if len(listed) > MAX_CASES else len(listed)
         raise TossupError(f"A drill needs 2 to {MAX_CASES} cases, and this has {amount}.")
-    problems: dict[str, Problem] = {}
+    problems: dict[str, _Problem] = {}
     for case in listed:
         try:
             problem = _problem(question, case, places)
@@ -80,10 +95,10 @@ def drill(
         except Exception as error:
             error.add_note(f"The drill's case was {case!r}.")
             raise
-    return Practice(list(problems.values()))
+    return _stored(f"Drill of {len(problems)} questions", list(problems.values()))
 
 
-def _problem(question: Callable[..., object], case: object, places: int | None) -> Problem:
+def _problem(question: Callable[..., object], case: object, places: int | None) -> _Problem:
     if isinstance(case, Mapping):
         made = question(**case)
     else:
@@ -93,18 +108,56 @@ def _problem(question: Callable[..., object], case: object, places: int | None) 
             "A drill's function returns the wording and the key, and may add a line of working."
         )
     wording, key, *working = made
-    return Problem(read_keys(key, UNNAMED, places), _words(wording), *map(_words, working))
+    return _Problem(read_keys(key, UNNAMED, places), _words(wording), *map(_words, working))
 
 
 def _words(words: object) -> tuple[Paragraph, ...]:
     if isinstance(words, str):
         words = text(words)
-    if isinstance(words, Output) and not words.has_controls:
-        content = words.content()
-        paragraphs = tuple(part for part in content.printed if isinstance(part, Paragraph))
-        if paragraphs == content.printed and content.plain.strip():
+    if isinstance(words, Output) and not words.has_controls and words.plain.strip():
+        paragraphs = tuple(part for part in words.printed if isinstance(part, Paragraph))
+        if len(paragraphs) == len(words.printed):
             return paragraphs
     raise TossupError(
         "A drill's wording and working are each a string or a show.text(...), not "
         f"{words!r:.60}. Return the wording first, then the key."
     )
+
+
+def _stored(title: str, problems: list[_Problem]) -> Output:
+    """Every question is in the page, so that the site or Jupyter typesets it with the rest."""
+    plain, wordings, folds, questions, answers = [title], "", "", [], []
+    for place, (keys, wording, working) in enumerate(problems):
+        hidden = HIDDEN * (place > 0)
+        parts: list[Words] = [
+            key.shown if key.label == UNNAMED else (f"{key.label}: ", *key.shown) for key in keys
+        ]
+        revealed = [*map(Paragraph, parts), *working]
+        if wording:
+            wordings += f"<div{hidden}>{as_html(wording)}</div>"
+            plain.append(as_text(wording))
+        plain.append("Answer: " * (keys[0].label == UNNAMED) + as_text(revealed))
+        folds += (
+            f"<details {_data(keys, wording)}{hidden}>"
+            f"<summary>Show the answer</summary>{as_html(revealed)}</details>"
+        )
+        if place < len(PRINTED_CASES):
+            mark = [f"({PRINTED_CASES[place]}) "] if wording else []
+            questions += [Paragraph((*mark, *part.words)) for part in wording]
+            in_a_row = [span for part in parts for span in ("; ", *part)][1:]
+            answers.append(Paragraph((*mark, *in_a_row)))
+    script = for_a_reader("practice/box.js")
+    html = (
+        f'<div class="tossup-practice tossup-panel"><div class="tossup-wording">{wordings}</div>'
+        f'<p class="tossup-idle">Run this cell to check an answer.</p>{folds}</div>{script}'
+    )
+    # Unlike other outputs, a stored one has no style sheet, since a book has hundreds.
+    sheets = (*CONTROL_SHEETS, "practice/box.css") if script else ()
+    return Output(html, "\n".join(plain), questions, sheets, answers)
+
+
+def _data(keys: list[Key], wording: tuple[Paragraph, ...]) -> str:
+    """The keys for the script, and an id that is the same in every build of the same question."""
+    exported = json.dumps([key.exported() for key in keys], ensure_ascii=False)
+    quoted = escape(exported, quote=False).replace("'", "&#39;")
+    return f"data-id='{digest(exported + as_text(wording))}' data-keys='{quoted}'"

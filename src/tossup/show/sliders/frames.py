@@ -5,34 +5,40 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
-from html import escape, unescape
+from html import unescape
+from typing import Any
 
 import sympy
 
 from tossup._document import decimal_suffix
-from tossup._document.notebook import Bundle, pictures_in, stored_parts
-from tossup._document.parts import Formula, Paragraph, Part, Picture
-from tossup._document.spans import Span, with_decimal
+from tossup._document.notebook import pictures_in, stored_parts
+from tossup._document.parts import Formula, Paragraph, Picture
+from tossup._document.spans import span, with_decimal
 from tossup._document.svg import DRAWING, unchecked
 from tossup.errors import TossupError
-from tossup.show.lines import line
-from tossup.show.output import Content, Output
+from tossup.show.output import Output
 from tossup.show.plots.canvas import Plot, figure, house_style
-from tossup.show.plots.margins import SharedAxes
+from tossup.show.plots.margins import Layout
 from tossup.show.sliders.controls import Control
 from tossup.show.tables import table
 
 Setting = tuple[int, ...]  # where each control stands
+MIME_TYPES = {
+    "html": "text/html",
+    "svg": "image/svg+xml",
+    "latex": "text/latex",
+    "markdown": "text/markdown",
+}
 
 
 class Frames:
     """The frames of one slider. Their axes take in everything that has been computed so far."""
 
     def __init__(self, function: Callable[..., object], controls: dict[str, Control]) -> None:
-        self.function = function
-        self.controls = controls
+        self.function, self.controls = function, controls
+        self.sizes = [len(control.values) for control in controls.values()]
         self.start: Setting = tuple(control.start for control in controls.values())
-        self._shared: dict[int, SharedAxes] = defaultdict(SharedAxes)
+        self._layouts: dict[int, Layout] = defaultdict(Layout)  # one for each figure of a frame
 
     def describe(self, setting: Setting) -> str:
         pairs = zip(self.controls.values(), setting, strict=True)
@@ -54,29 +60,26 @@ class Frames:
                 f"The slider's function returned nothing at {self.describe(setting)}. Return "
                 "what to show: a plot, a formula, a table, some text, or a tuple of them."
             )
-        for shared, plot in self._plots(things):
-            shared.widen(plot.figure)
+        for layout, plot in self._plots(things):
+            layout.share_limits(plot.figure)
         return things
 
     def settle(self, things: list[object]) -> None:
         """Give a frame's figures the common limits, and note the room that their labels need."""
-        for shared, plot in self._plots(things):
+        for layout, plot in self._plots(things):
             with house_style():
-                shared.hold(plot.figure)
-                if plot.own_layout:
-                    shared.make_room(plot.figure)
+                layout.share_limits(plot.figure)
+                if plot.layout:
+                    plot.layout = layout
+                    layout.make_room(plot.figure)
 
-    def draw(self, things: list[object]) -> Content:
+    def draw(self, things: list[object]) -> Output:
         self.settle(things)
-        rooms = {id(plot): shared.margins for shared, plot in self._plots(things)}
-        return Content.join(
-            thing.content(rooms[id(thing)]) if isinstance(thing, Plot) else _content(thing)
-            for thing in things
-        )
+        return Output.join([_as_output(thing) for thing in things])
 
-    def _plots(self, things: list[object]) -> Iterator[tuple[SharedAxes, Plot]]:
+    def _plots(self, things: list[object]) -> Iterator[tuple[Layout, Plot]]:
         plots = (thing for thing in things if isinstance(thing, Plot))
-        return ((self._shared[i], plot) for i, plot in enumerate(plots))
+        return ((self._layouts[i], plot) for i, plot in enumerate(plots))
 
 
 def _flatten(result: object) -> Iterator[object]:
@@ -94,63 +97,47 @@ def _flatten(result: object) -> Iterator[object]:
         yield result
 
 
-def _content(thing: object) -> Content:
+def _as_output(thing: object) -> Output:
+    if isinstance(thing, Plot):
+        return thing.content()
     if isinstance(thing, Output):
         if thing.has_controls:
             raise TossupError(
                 "A slider cannot hold another slider or a game to play. Give one slider all the "
                 "parameters, or give show.play its choices=."
             )
-        return thing.content()
+        return thing
     if isinstance(thing, Mapping):
-        return table(thing, digits=4).content()
-    if isinstance(thing, sympy.Basic | sympy.MatrixBase) and not isinstance(thing, sympy.Number):
+        return table(thing, digits=4)
+    if isinstance(thing, sympy.Basic | sympy.MatrixBase) and (latex := span(thing).latex):
         tail = decimal_suffix(thing)
-        latex = with_decimal(thing)[0].latex + tail.replace("≈", r"\approx")
+        latex += tail.replace("≈", r"\approx")
         latex = re.sub(r"(?<=\d)e([-+]\d+)$", r" \\times 10^{\1}", latex)
-        return Content.of(Formula(f"{thing}{tail}", latex))
-    return _from_bundle(thing) or line(with_decimal(thing))
+        return Output.of(Formula(f"{thing}{tail}", latex))
+    displayed = None if isinstance(thing, sympy.Number) else _as_it_displays(thing)
+    return displayed or Output.of(Paragraph(tuple(with_decimal(thing))))
 
 
-def _from_bundle(thing: object) -> Content | None:
+def _as_it_displays(thing: object) -> Output | None:
     """Anything else that knows how to display itself, such as a derivation or a data frame."""
-    if isinstance(thing, sympy.Number):
-        return None
-    bundle = _bundle_of(thing)
-    plain = bundle.get("text/plain") or repr(thing)
-    latex = bundle.get("text/latex", "").strip()
-    latex = re.sub(r"^(\$+|\\\[)\s*(\\displaystyle)?|(\$+|\\\])$", "", latex).strip()
-    html = bundle.get("text/html") or bundle.get("image/svg+xml")
+
+    def form(name: str) -> Any:
+        made = getattr(thing, f"_repr_{name}_", lambda: None)()
+        return made[0] if isinstance(made, tuple) else made
+
+    bundle = form("mimebundle") or {}
+    html, svg, latex, markdown = (
+        bundle.get(mime) or form(name) or "" for name, mime in MIME_TYPES.items()
+    )
+    html, plain = html or svg, bundle.get("text/plain") or repr(thing)
+    latex = re.sub(r"^(\$+|\\\[)\s*(\\displaystyle)?|(\$+|\\\])$", "", latex.strip()).strip()
     if re.search(r" at 0x|^<IPython", plain):
-        plain = latex or " ".join(unescape(re.sub(r"<[^>]*>", " ", html or "")).split())
+        plain = latex or " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+    written = Formula(plain, latex) if latex else Paragraph((plain if html else markdown,))
     if not html:
-        if "text/markdown" in bundle and not latex:
-            return line([Span(bundle["text/markdown"])])
-        return Content.of(Formula(plain, latex)) if latex else None
+        return Output.of(written) if latex or markdown else None
     if not DRAWING.search(html):
         html = re.sub(r"<svg\b.*?</svg>", lambda svg: unchecked(svg[0]), html, flags=re.DOTALL)
-    printed: tuple[Part, ...] = (
-        tuple(stored_parts(bundle))
-        or tuple(Picture(svg, plain, width=width) for svg, width in pictures_in(html))
-        or (Formula(plain, latex) if latex else Paragraph((plain,)),)
-    )
-    return Content(f'<div class="tossup-other mathjax_process">{html}</div>', plain, printed)
-
-
-def _bundle_of(thing: object) -> Bundle:
-    made = thing._repr_mimebundle_() if hasattr(thing, "_repr_mimebundle_") else None
-    bundle = dict((made[0] if isinstance(made, tuple) else made) or {})
-    for mime, method in (
-        ("text/html", "_repr_html_"),
-        ("text/latex", "_repr_latex_"),
-        ("text/markdown", "_repr_markdown_"),
-        ("image/svg+xml", "_repr_svg_"),
-    ):
-        if mime not in bundle and hasattr(thing, method) and (made := getattr(thing, method)()):
-            bundle[mime] = made[0] if isinstance(made, tuple) else made
-    return bundle
-
-
-def error_html(error: Exception) -> str:
-    message = " ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())])
-    return f'<p class="tossup-error" role="alert">{escape(message)}</p>'
+    pictures = [Picture(svg, plain, width=width) for svg, width in pictures_in(html)]
+    printed = stored_parts({**bundle, "text/html": html}) or pictures or [written]
+    return Output(f'<div class="tossup-other mathjax_process">{html}</div>', plain, printed)

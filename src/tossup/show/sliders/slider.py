@@ -3,17 +3,16 @@
 import math
 import re
 from collections.abc import Callable
+from importlib.util import find_spec
 from itertools import product
 
 from tossup._document.html import NO_MATHS
-from tossup._document.spans import Span
+from tossup._document.parts import Paragraph
 from tossup._document.svg import DRAWING, digest, own_ids, unchecked
 from tossup._progress import reader_is_present
 from tossup.errors import TossupError
-from tossup.show.lines import line
-from tossup.show.markup import data_block
-from tossup.show.output import Content, Output
-from tossup.show.scripts import script
+from tossup.show.assets import data_block, script
+from tossup.show.output import CONTROL_SHEETS, Output
 from tossup.show.sliders.controls import read_controls
 from tossup.show.sliders.frames import Frames
 
@@ -55,20 +54,16 @@ def slider(
     if caption is not None and not isinstance(caption, str):
         raise TossupError("A slider's caption is text. Give that parameter another name.")
     frames = Frames(function, read_controls(function, parameters))
-    live = reader_is_present()
-    if live:
-        try:
-            from tossup.show.sliders.widgets import LiveSlider
-        except ImportError:
-            pass
-        else:
-            return LiveSlider(frames, caption)
-    return Output(_stored(frames, caption, with_script=live), "controls.css")
+    below = [Output.of(Paragraph((caption,), "caption"))] if caption else []
+    if reader_is_present() and find_spec("ipywidgets"):
+        from tossup.show.sliders.widgets import LiveSlider
+
+        return LiveSlider(frames, below)
+    return _stored(frames, below)
 
 
-def _stored(frames: Frames, caption: str | None, *, with_script: bool) -> Content:
-    controls = frames.controls
-    sizes = [len(control.values) for control in controls.values()]
+def _stored(frames: Frames, below: list[Output]) -> Output:
+    controls, sizes = frames.controls, frames.sizes
     if math.prod(sizes) > MAX_FRAMES:
         factors = " × ".join(f"{len(each.values)} of {name}" for name, each in controls.items())
         raise TossupError(
@@ -85,7 +80,7 @@ def _stored(frames: Frames, caption: str | None, *, with_script: bool) -> Conten
     plain = [f"Slider of {len(settings)} frames, starting at {frames.describe(frames.start)}"]
     for setting, content in zip(settings, contents, strict=True):
         plain += [f"[{frames.describe(setting)}]", content.plain]
-    text = "\n".join(plain + ([caption] if caption else []))
+    text = "\n".join(plain + [caption.plain for caption in below])
     packed = _pack(
         [own_ids(content.html, digest(text)) for content in contents],
         [control.names for control in controls.values()],
@@ -95,18 +90,18 @@ def _stored(frames: Frames, caption: str | None, *, with_script: bool) -> Conten
             f"This slider's {len(settings)} frames take {size // 1000:,} KB, and a page can store "
             f"{MAX_BYTES // 1000} KB for one slider. Show less in each, or have fewer. {HOW_TO_CUT}"
         )
-    below = line([Span(caption)], "caption") if caption else Content("", "", ())
     html = (
         '<div class="tossup-slider tossup-panel"><div class="tossup-controls">'
         + "".join(control.html() for control in controls.values())
         + '</div><p class="tossup-idle">Run this cell to make the controls move.</p>\n'
         f'<div class="tossup-frame {NO_MATHS}" aria-live="polite" data-frame="{start}">'
-        f"{contents[start].html}</div>\n{below.html}{packed}</div>"
+        f"{contents[start].html}</div>\n{Output.join(below).html}{packed}</div>"
     )
-    if with_script:
+    if reader_is_present():
         html += f"<script>{script('sliders/slider.js')}</script>"
-    setting_line = line([Span(frames.describe(frames.start))], "caption")
-    return Content(html, text, setting_line.printed + contents[start].printed + below.printed)
+    setting_line = Output.of(Paragraph((frames.describe(frames.start),), "caption"))
+    printed = Output.join([setting_line, contents[start], *below]).printed
+    return Output(html, text, printed, CONTROL_SHEETS)
 
 
 def _pack(frames: list[str], names: list[tuple[str, ...]]) -> str:

@@ -3,28 +3,26 @@
 import gc
 import time
 from contextlib import suppress
+from html import escape
 from itertools import product
 
 import ipywidgets
 
 from tossup._document.html import NO_MATHS
-from tossup._document.spans import Span
 from tossup._document.svg import digest, own_ids
-from tossup.show.lines import line
-from tossup.show.markup import styles
-from tossup.show.output import Content, Output
+from tossup.show.assets import styles
+from tossup.show.output import CONTROL_SHEETS, Output
 from tossup.show.plots.canvas import Plot
 from tossup.show.sliders.controls import Control
-from tossup.show.sliders.frames import Frames, Setting, error_html
+from tossup.show.sliders.frames import Frames, Setting
 
 # How long to spend on other frames at the outset, to learn how far the axes must reach.
 SCOUTING_SECONDS = 0.5
 
 
 class LiveSlider(Output):
-    def __init__(self, frames: Frames, caption: str | None) -> None:
-        self._frames = frames
-        self._caption = [line([Span(caption)], "caption")] if caption else []
+    def __init__(self, frames: Frames, below: list[Output]) -> None:
+        self._frames, self._below = frames, below
         things = frames.compute(frames.start)
         if any(isinstance(thing, Plot) for thing in things):
             self._scout(time.perf_counter() + SCOUTING_SECONDS)
@@ -33,12 +31,12 @@ class LiveSlider(Output):
         self._screen = ipywidgets.Output()
         self._box = ipywidgets.VBox([*self._inputs, self._screen])
         self._box.add_class("tossup-live")
-        super().__init__(self._show(frames.draw(things)), "controls.css")
+        self._show(frames.draw(things))
         _shorten_collections()
 
     def _scout(self, deadline: float) -> None:
         """Try the ends of each range, then points between. Axes still grow later if they must."""
-        sizes = [len(control.values) for control in self._frames.controls.values()]
+        sizes = self._frames.sizes
         seen: set[Setting] = {self._frames.start}
         for parts in (1, 2, 4, 8):
             stops = [
@@ -67,19 +65,24 @@ class LiveSlider(Output):
     def _move(self, _change: object) -> None:
         try:
             things = self._frames.compute(tuple(widget.value for widget in self._inputs))
-            self.shown = self._show(self._frames.draw(things))
+            self._show(self._frames.draw(things))
         except Exception as error:  # raised here, it would reach only JupyterLab's hidden log
-            self.shown = self._show(Content(error_html(error), str(error), ()))
+            message = " ".join(
+                [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+            )
+            self._show(
+                Output(f'<p class="tossup-error" role="alert">{escape(message)}</p>', message)
+            )
 
-    def _show(self, frame: Content) -> Content:
-        content = Content.join([frame, *self._caption])
+    def _show(self, frame: Output) -> None:
+        frame = Output.join([frame, *self._below])
+        super().__init__(frame.html, frame.plain, frame.printed, CONTROL_SHEETS)
         html = (
-            f'<div class="tossup {NO_MATHS} tossup-frame">{styles("outputs.css", "controls.css")}'
-            f"{own_ids(content.html, digest(content.plain + self._box.model_id))}</div>"
+            f'<div class="tossup {NO_MATHS} tossup-frame">{styles(*CONTROL_SHEETS)}'
+            f"{own_ids(self.html, digest(self.plain + self._box.model_id))}</div>"
         )
-        data = {"text/html": html, "text/plain": content.plain}
+        data = {"text/html": html, "text/plain": self.plain}
         self._screen.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
-        return content
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
         # Spelt out, because a widget has no bundle of its own in Colab's ipywidgets 7.

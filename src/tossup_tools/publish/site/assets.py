@@ -6,8 +6,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from tossup.show.markup import asset
-from tossup.show.scripts import SCRIPTS, SHEETS, script
+from tossup.show.assets import SCRIPTS, SHEETS, asset, script
 from tossup_tools.publish.site.hooks import mathjax_folder
 
 STATIC = Path(__file__).parent / "static"
