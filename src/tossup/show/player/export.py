@@ -68,7 +68,8 @@ class Export:
         self._places |= {End(outcome): -1 - i for i, outcome in enumerate(pays)}
         self.data: dict[str, Any] = {"steps": [], "sentence": sentence}
         self.data["turns"] = [[] if state in traps else self._paths(state) for state in states]
-        self.value: Any = self._answers.worth(0) if self._sides else game.solve().chance(win)
+        value: Any = self._answers.worth(0) if self._sides else game.solve().chance(win)
+        self.value: Expr = value
         self.data |= {
             "choices": [self._choice(*where) for where in self._choices],
             "states": [wording.state(state) for state in states] if self._choices else [],

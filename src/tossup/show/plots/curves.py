@@ -80,8 +80,10 @@ def curve(
     said = [f"{ylabel} against {xlabel or 'its parameter'}, from {xs[0]:g} to {xs[-1]:g}."]
     for i, (name, each) in enumerate(formulas.items()):
         at = _as_function(each, points, smooth)
-        is_formula = smooth and isinstance(each, sympy.Expr) and each.free_symbols
-        quickly = evaluator(each, *each.free_symbols) if is_formula else at
+        letters = getattr(each, "free_symbols", ())
+        quickly = (
+            evaluator(each, *letters) if smooth and letters and isinstance(each, sympy.Expr) else at
+        )
         ys = [_height(quickly, point) for point in points]
         if all(map(math.isnan, ys)):
             raise TossupError(f"{each} has no finite real value there. Try another `over`.")
@@ -149,11 +151,12 @@ def _as_function(
 def evaluator(formula: sympy.Expr, x: sympy.Symbol) -> Callable[[object], mpmath.mpf | mpmath.mpc]:
     """A formula as a function. `subs` is slow, and floats would ruin a long polynomial."""
     compiled = sympy.lambdify(x, formula, "mpmath", docstring_limit=0)
+    digits = 8 if formula.has(sympy.Integral) else 60  # An integral is slow enough already.
 
-    @mpmath.workdps(8 if formula.has(sympy.Integral) else 60)
     def at(point: object) -> mpmath.mpf | mpmath.mpc:
         try:
-            return mpmath.mpmathify(compiled(mpmath.mpmathify(point)))
+            with mpmath.workdps(digits):
+                return mpmath.mpmathify(compiled(mpmath.mpmathify(point)))
         except ZeroDivisionError:
             return mpmath.inf
 

@@ -27,7 +27,7 @@ class Layout:
     """The widest limits and margins that its figures have needed. A slider's frames share one."""
 
     def __init__(self) -> None:
-        self._limits: dict[tuple[int, str, str], tuple[float, ...]] = {}
+        self._limits: dict[tuple[int, str, str], tuple[float, float]] = {}
         self._margins: Margins = (4, 4, 4, 4)
 
     def share_limits(self, figure: Figure) -> None:
@@ -36,8 +36,9 @@ class Layout:
             for which, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
                 if getattr(ax, f"get_autoscale{which}_on")():
                     key = panel, which, axis.get_scale()
-                    axis.set_view_interval(*self._limits.get(key, axis.get_view_interval()))
-                    self._limits[key] = tuple(axis.get_view_interval())
+                    if key in self._limits:
+                        axis.set_view_interval(*self._limits[key])  # which only ever widens
+                    self._limits[key] = axis.get_view_interval()
 
     def make_room(self, figure: Figure) -> None:
         """Widen the margins to take in the figure's labels."""
