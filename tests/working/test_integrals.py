@@ -93,5 +93,17 @@ def test_the_solution_of_a_loop_fits_each_of_its_equations():
     for equation in equations:
         gap = (equation.lhs - equation.rhs).replace(solution.lhs.func, f).subs(start.lhs, sympy.E)
         assert sympy.simplify(gap.doit()) == 0, equation
+    assert start == sympy.Eq(solution.lhs.func(0), sympy.E, evaluate=False)
     with pytest.raises(TossupError, match="game.solve"):
         derive(Game(turn, 0), length="turns", variance=True)
+
+
+@pytest.mark.slow
+def test_a_start_with_rules_of_its_own_has_an_unknown_of_its_own():
+    def turn(so_far, luck):
+        so_far += luck.uniform(0, 2) if isinstance(so_far, int) else luck.uniform()
+        return End("past") if so_far > 1 else so_far
+
+    derivation = derive(Game(turn, 0), length="turns")
+    assert "let m be the same from state 0" in derivation.steps[0].words
+    assert derivation.steps[-1].result == sympy.Eq(sympy.Symbol("m"), (1 + sympy.E) / 2)

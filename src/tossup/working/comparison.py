@@ -3,26 +3,23 @@
 Their states are lumped together as one chain. They are one game if the starts share a block.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import cast
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import islice
+
+from sympy import Expr
 
 from tossup import End, Game, TossupError
 from tossup._document import count, labels
 from tossup._document.notebook import Document
 from tossup._document.parts import Items, Paragraph, Part
-from tossup._document.spans import Maths, Name, Words, as_plain, listing
+from tossup._document.spans import Name, Words, as_plain, listing
 from tossup._model.limits import MAX_STATES
 from tossup._model.question import Chances
-from tossup.working.field import Element, Field
-from tossup.working.question import Posed
-from tossup.working.reward_chain import (
-    RewardChain,
-    Scores,
-    Transitions,
-    blocks,
-    has_scores,
-    read_scores,
-)
+from tossup.working.agreement import agree
+from tossup.working.field import Element
+from tossup.working.lumping import Edge, coarsest_lumping
+from tossup.working.prose import say
+from tossup.working.reward_chain import RewardChain, Scores, has_scores, read_scores
 
 SHOWN = 12  # matched groups in a display
 SEARCH_LIMIT = 1_000_000  # states visited in all while looking for a pairing of outcomes
@@ -85,95 +82,6 @@ def _states(group: Group, names: Mapping[Hashable, Name]) -> Words:
     return ("state " if len(group) == 1 else "states ", *listing(names[state] for state in group))
 
 
-class _Pair:
-    """Two merged games side by side, with their chances in one field."""
-
-    def __init__(self, chains: Sequence[RewardChain], scores: Sequence[Scores | None]) -> None:
-        self.chains = chains
-        self._graphs = [chain.graph(each) for chain, each in zip(chains, scores, strict=True)]
-        self.field = Field(
-            field.written(chance)
-            for rows, _, field in self._graphs
-            for row in rows
-            for chance in row.values()
-        )
-        self.offset = len(self._graphs[0][0])
-
-    def rows(self, pairing: Pairing) -> list[Transitions]:
-        """Both games' rows. Paired outcomes share an ending, and the unpaired all share another."""
-        rows: list[Transitions] = []
-        sides = zip(self._graphs, (0, self.offset), (pairing, pairing.values()), strict=True)
-        for (own_rows, _, field), offset, paired in sides:
-            number = {outcome: index for index, outcome in enumerate(paired)}
-            for moves in own_rows:
-                rows.append({})
-                for to, chance in moves.items():
-                    target = End(number.get(to.outcome, -1)) if isinstance(to, End) else to + offset
-                    element = self.field.element[field.written(chance)]
-                    self.field.accumulate(rows[-1], target, element)
-        return rows
-
-    def matching(self, pairing: Pairing) -> tuple[tuple[Group, Group], ...]:
-        """The groups of states that play the same part; none if the two starts do not."""
-        kinds = [kind for _, own_kinds, _ in self._graphs for kind in own_kinds]
-        block = blocks(self.rows(pairing), kinds, self.field)
-        if block[0] != block[self.offset]:
-            return ()
-        first, second = self.chains
-        partner = dict(zip(block[self.offset :], second.groups, strict=False))
-        return tuple((first.groups[i], partner[block[i]]) for i in first.reading_order())
-
-    def search(self) -> Pairing | None:
-        """A pairing of outcomes that makes one game, built up one outcome at a time."""
-        firsts, seconds = (list(chain.endings) for chain in self.chains)
-        stack: list[Pairing] = [{}]
-        visited = 0
-        while stack:
-            pairing = stack.pop()
-            visited += sum(len(chain.rows) for chain in self.chains) + len(firsts)
-            if visited > SEARCH_LIMIT and len(firsts) > 2:
-                raise TossupError(
-                    f"There are too many ways to pair {len(firsts):,} outcomes. Say which goes "
-                    "with which: outcomes={outcome of the first game: outcome of the second}."
-                )
-            if not self.matching(pairing):
-                continue
-            if len(pairing) == len(firsts):
-                return pairing
-            outcome, used = firsts[len(pairing)], set(pairing.values())
-            free = [other for other in reversed(seconds) if other not in used]
-            free.sort(key=lambda other: other == outcome)  # its namesake is tried first
-            stack += [pairing | {outcome: other} for other in free]
-        return None
-
-    def difference(self, pairing: Pairing) -> Words:
-        """The first turn on which the games have different chances of an ending, if it is early."""
-        rows, field = self.rows(pairing), self.field
-        masses: list[dict[int | End, Element]] = [{0: field.one}, {self.offset: field.one}]
-        for turn in range(1, TURNS_COMPARED + 1):
-            before, masses = masses, [{}, {}]
-            for mass, after in zip(before, masses, strict=True):
-                for index, share in mass.items():
-                    for to, chance in rows[cast(int, index)].items():  # with no endings left
-                        field.accumulate(after, to, share * chance)
-            for number, outcome in [*enumerate(pairing), (-1, None)]:
-                first, second = (mass.pop(End(number), field.zero) for mass in masses)
-                if first - second:
-                    ending = (" in ", self.chains[0].name(End(outcome))) if number >= 0 else ()
-                    return (
-                        *("The probability of ending", *ending, f" on turn {turn} is "),
-                        *(Maths.of(field.written(first)), " in the first and "),
-                        *(Maths.of(field.written(second)), " in the second."),
-                    )
-            if any(len(m) > 500 or any(map(field.is_unreadable, m.values())) for m in masses):
-                break
-        sizes = " and ".join(f"{len(chain.rows):,}" for chain in self.chains)
-        return (
-            f"Merged, they have {sizes} states, and no matching of states and outcomes gives "
-            "every move the same probability.",
-        )
-
-
 def same_game(
     first: Game,
     second: Game,
@@ -204,30 +112,87 @@ def same_game(
     >>> bool(same_game(Game(bet, start=0), Game(pairs, start="H")))
     False
     """
-    chains = [RewardChain.of(game, Posed(Chances()), max_states) for game in (first, second)]
+    chains = [RewardChain.of(game, Chances(), max_states) for game in (first, second)]
     scores = list(map(read_scores, (first, second), chains))
-    comparison = _compare(_Pair([chain.merged() for chain in chains], [None, None]), outcomes)
+    comparison = _compare(chains, [None, None], outcomes)
     if comparison and any(map(has_scores, scores)):
-        merged = list(map(RewardChain.merged, chains, scores))
         differently = Comparison((), {}, ("They move alike, but they score differently.",))
-        return _compare(_Pair(merged, scores), outcomes) or differently
+        return _compare(chains, scores, outcomes) or differently
     return comparison
 
 
-def _compare(pair: _Pair, outcomes: Mapping[Hashable, Hashable] | None) -> Comparison:
-    firsts, seconds = (chain.endings for chain in pair.chains)
-    if len(firsts) != len(seconds):
-        sizes = f"The first has {count(len(firsts), 'outcome')} and the second has {len(seconds)}."
+def _compare(
+    chains: Sequence[RewardChain], scores: Sequence[Scores | None], outcomes: object
+) -> Comparison:
+    first, second = merged = list(map(RewardChain.merged, chains, scores))
+    ours, theirs = list(first.endings), list(second.endings)
+    if len(ours) != len(theirs):
+        sizes = f"The first has {count(len(ours), 'outcome')} and the second has {len(theirs)}."
         return Comparison((), {}, (sizes,))
-    if outcomes is not None or firsts.keys() == seconds.keys():
-        pairing = _complete({} if outcomes is None else outcomes, list(firsts), list(seconds))
-    elif (found := pair.search()) is not None:
-        pairing = found
-    else:
-        return Comparison((), {}, pair.difference({}))
-    if matching := pair.matching(pairing):
-        return Comparison(matching, pairing)
-    return Comparison((), {}, pair.difference(pairing))
+    edges = [
+        edge._replace(source=(side, edge.source), target=(side, edge.target))
+        for side in (0, 1)
+        for edge in merged[side].edges(scores[side])
+    ]
+    is_fixed = outcomes is not None or set(ours) == set(theirs)
+    fixed = _complete({} if outcomes is None else outcomes, ours, theirs) if is_fixed else {}
+    # Depth-first search for a pairing, which grows by one outcome at a time.
+    stack, visited = [fixed], 0
+    while stack:
+        pairing = stack.pop()
+        visited += len(first.rows) + len(second.rows) + len(ours)
+        if visited > SEARCH_LIMIT and len(ours) > 2 and not is_fixed:
+            raise TossupError(
+                f"There are too many ways to pair {len(ours):,} outcomes. Say which goes "
+                "with which: outcomes={outcome of the first game: outcome of the second}."
+            )
+        block = _blocks(edges, pairing)
+        if block[0, 0] != block[1, 0]:
+            continue
+        if len(pairing) == len(ours):
+            partner = {block[1, index]: group for index, group in enumerate(second.groups)}
+            matching = ((first.groups[i], partner[block[0, i]]) for i in first.reading_order())
+            return Comparison(tuple(matching), pairing)
+        outcome, used = ours[len(pairing)], set(pairing.values())
+        free = [other for other in reversed(theirs) if other not in used]
+        free.sort(key=lambda other: other == outcome)  # its namesake is tried first
+        stack += [pairing | {outcome: other} for other in free]
+    return Comparison((), {}, _difference(first, second, fixed))
+
+
+def _blocks(edges: Sequence[Edge], pairing: Pairing) -> dict[Hashable, int]:
+    """Lump both games. Paired endings are of one kind, and the unpaired are all of another."""
+    pairs = {(side, End(pair[side])): pair for pair in pairing.items() for side in (0, 1)}
+    return coarsest_lumping(edges, lambda node: pairs.get(node, isinstance(node[1], End)))
+
+
+def _difference(first: RewardChain, second: RewardChain, pairing: Pairing) -> Words:
+    """The first turn on which the games have different chances of an ending, if it is early."""
+    names: list[Words] = [(" in ", first.name(End(outcome))) for outcome in pairing] or [()]
+    turns = zip(_by_turn(first, [*pairing]), _by_turn(second, [*pairing.values()]), strict=False)
+    for turn, chances in enumerate(islice(turns, TURNS_COMPARED), 1):
+        for name, ours, theirs in zip(names, *chances, strict=True):
+            if not agree(ours, theirs):
+                words = say("The probability of ending{} on turn {} is ", name, turn)
+                return words + say("{} in the first and {} in the second.", ours, theirs)
+    return (
+        f"Merged, they have {len(first.rows):,} and {len(second.rows):,} states, and no matching "
+        "of states and outcomes gives every move the same probability.",
+    )
+
+
+def _by_turn(chain: RewardChain, outcomes: Sequence[Hashable]) -> Iterator[list[Expr]]:
+    """For each turn, the chance of ending then in each outcome or, given none, of ending at all."""
+    field = chain.field
+    mass = {0: field.one}
+    while len(mass) <= 500 and not any(map(field.is_unreadable, mass.values())):
+        after: dict[int | End, Element] = {}
+        for index, share in mass.items():
+            for to, chance in chain.rows[index].items():
+                field.accumulate(after, to, share * chance)
+        mass = {to: share for to, share in after.items() if not isinstance(to, End)}
+        ended = [after.get(End(outcome), field.zero) for outcome in outcomes or chain.endings]
+        yield list(map(field.written, ended if outcomes else [sum(ended, field.zero)]))
 
 
 def _complete(given: object, firsts: list[Hashable], seconds: list[Hashable]) -> Pairing:

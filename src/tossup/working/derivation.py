@@ -2,39 +2,20 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from itertools import groupby
 
 import sympy
 
 from tossup._document.notebook import Document
 from tossup._document.parts import Aligned, Items, Paragraph, Part, Section
 from tossup._document.spans import Maths, Words, as_plain
-from tossup.working.shown import decimal, is_unwieldy, number
+from tossup.working.prose import say
+from tossup.working.shown import Line, Shown, decimal, is_unwieldy, number
 
 EQUATIONS_SHOWN = 12  # in one step
 SHOWN = 9  # a derivation with more steps shows only its HEAD and its TAIL
 HEAD, TAIL = 3, 2
 FOLDED = 30  # at most this many steps are kept in the fold between them
-
-
-class Written(Protocol):
-    """A line of working, for SymPy and for the eye."""
-
-    def equation(self) -> sympy.Eq: ...
-    def maths(self) -> Maths: ...
-
-
-class Stated(NamedTuple):
-    """An equation, and how it is shown."""
-
-    exact: sympy.Eq
-    shown: Maths
-
-    def equation(self) -> sympy.Eq:
-        return self.exact
-
-    def maths(self) -> Maths:
-        return self.shown
 
 
 class DerivationStep(Document):
@@ -50,11 +31,10 @@ class DerivationStep(Document):
     Eq(E_0, 6)
     """
 
-    def __init__(
-        self, words: Words, lines: Sequence[Written], body: Sequence[Part] | None = None
-    ) -> None:
-        self.words = as_plain(words)
-        self._words, self._lines, self._body = words, lines, body  # a body shows the lines itself
+    def __init__(self, words: Words | str, *body: Line | Part, lines: Sequence[Line] = ()) -> None:
+        self._words, self._body = (words,) if isinstance(words, str) else words, body
+        self._lines = lines or [each for each in body if isinstance(each, Line)]
+        self.words = as_plain(self._words)
 
     @cached_property
     def equations(self) -> tuple[sympy.Eq, ...]:
@@ -67,32 +47,19 @@ class DerivationStep(Document):
         return self._lines[-1].equation()
 
     def parts(self) -> list[Part]:
-        return [
-            Paragraph(self._words),
-            *(aligned(self._lines) if self._body is None else self._body),
-        ]
+        parts: list[Part] = [Paragraph(self._words)]
+        for _, group in groupby(self._body, type):
+            run = list(group)
+            if lines := [each.maths for each in run if isinstance(each, Line)]:
+                parts.append(Aligned(lines[:EQUATIONS_SHOWN]))
+            if len(lines) > EQUATIONS_SHOWN:
+                note = say("These are the first {} of {}.", EQUATIONS_SHOWN, len(lines))
+                parts.append(Paragraph(note))
+            parts += [each for each in run if not isinstance(each, Line)]
+        return parts
 
 
-def aligned(lines: Sequence[Written]) -> list[Part]:
-    """Lines of working one above another, with a note if there are too many to show."""
-    shown = Aligned([line.maths() for line in lines[:EQUATIONS_SHOWN]])
-    if len(lines) <= EQUATIONS_SHOWN:
-        return [shown] if lines else []
-    return [shown, Paragraph((f"These are the first {EQUATIONS_SHOWN} of {len(lines):,}.",))]
-
-
-def in_a_sentence(asked: Words, unknown: sympy.Symbol | Maths, value: sympy.Expr) -> Words:
-    """The last line of a derivation."""
-    opening, answer, tail = ("So ", *asked, " is "), number(value), decimal(value)
-    if value.is_infinite:
-        return (*opening, "infinite." if value > 0 else "minus infinity.")
-    if is_unwieldy(value):
-        return (*opening, "about ", Maths(tail.plain[3:], tail.latex.split(maxsplit=1)[1]), ".")
-    if len(answer.plain) > 45:  # in a sentence it could neither wrap nor scroll
-        name = unknown if isinstance(unknown, Maths) else Maths.of(unknown)
-        rounded = f", which is about {tail.plain[3:]}" * bool(tail.plain)
-        return (*opening, "the value of ", name, f" above{rounded}.")
-    return (*opening, answer.inline().then(tail), ".")
+Steps = list[DerivationStep]
 
 
 class Derivation(Document):
@@ -140,24 +107,35 @@ class Derivation(Document):
         return [numbered(1, HEAD), middle, numbered(last + 1, size), conclusion]
 
 
-def condensed(derivation: Derivation) -> list[DerivationStep]:
+def in_a_sentence(asked: Words, result: Shown) -> Words:
+    """The last line of a derivation."""
+    value = result.value
+    answer, tail = number(value), decimal(value)
+    if value.is_infinite:
+        return say("So {} is {}.", asked, "infinite" if value > 0 else "minus infinity")
+    if is_unwieldy(value):
+        return say("So {} is about {}.", asked, Maths(tail.plain[3:], tail.latex.split(None, 1)[1]))
+    if len(answer.plain) > 45:  # in a sentence it could neither wrap nor scroll
+        rounded = f", which is about {tail.plain[3:]}" * bool(tail.plain)
+        return say("So {} is the value of {} above{}.", asked, result, rounded)
+    return say("So {} is {}.", asked, answer.then(tail))
+
+
+def concluded(steps: Steps, result: Shown, asked: Words = ()) -> Derivation:
+    """A derivation that has no unknown for each state."""
+    return Derivation(steps, result.value, {}, {}, in_a_sentence(asked or (result,), result))
+
+
+def condensed(derivation: Derivation, opening: Words = ()) -> Steps:
     """Its steps, for a longer working to include. The middle of a long run is left out."""
-    steps = derivation.steps
-    if len(steps) <= SHOWN:
-        return list(steps)
-    words = f"Go on in the same way for {len(steps) - HEAD - 1:,} more steps, then take the last."
-    return [*steps[:HEAD], DerivationStep((words,), steps[-1]._lines)]  # noqa: SLF001
+    first, *rest = derivation.steps
+    if len(rest) >= SHOWN:
+        words = f"Go on in the same way for {len(rest) - HEAD:,} more steps, then take the last."
+        rest[HEAD - 1 :] = [DerivationStep(words, *rest[-1]._lines)]  # noqa: SLF001
+    return [DerivationStep(opening + first._words, *first._body, lines=first._lines), *rest]  # noqa: SLF001
 
 
-def prefaced(opening: Words, steps: Sequence[DerivationStep]) -> list[DerivationStep]:
-    """The steps, with these words before those of the first."""
-    first = steps[0]
-    return [DerivationStep((*opening, *first._words), first._lines, first._body), *steps[1:]]  # noqa: SLF001
-
-
-def preceded(steps: Sequence[DerivationStep], rest: Derivation) -> Derivation:
+def preceded(steps: Steps, rest: Derivation) -> Derivation:
     """A derivation, with these steps before its own."""
     conclusion = rest._conclusion  # noqa: SLF001
-    return Derivation(
-        [*steps, *condensed(rest)], rest.answer, rest.unknowns, rest.values, conclusion
-    )
+    return Derivation(steps + condensed(rest), rest.answer, rest.unknowns, rest.values, conclusion)

@@ -32,7 +32,7 @@ from tossup.working.moments import of_outcome, of_total
 from tossup.working.n_step import after_turns
 from tossup.working.naming import Names
 from tossup.working.optimality import work_backwards
-from tossup.working.question import Posed, require_game
+from tossup.working.question import require_game
 
 
 def derive(
@@ -138,4 +138,4 @@ def _discrete(worker: Worker, asked: Question[Any]) -> Derivation:
             return of_outcome(worker, isinstance(asked, PayoffVariance))
         case Mean() | Variance():
             return of_total(worker, asked)
-    return worker.by_equations(Posed(asked))
+    return worker.by_equations(asked)

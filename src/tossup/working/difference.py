@@ -6,16 +6,17 @@ With steps up and down of chances p and q, and a gain g each turn, x_k = g + q x
 
 import sympy
 
-from tossup._document.spans import Maths, Words
+from tossup._document.spans import Maths
 from tossup.working.derivation import DerivationStep
-from tossup.working.first_step import CONSTANT, System, Values
-from tossup.working.shown import Equalities, Shown, named, number, power, product, quotient, total
+from tossup.working.first_step import CONSTANT, System, Working
+from tossup.working.prose import say
+from tossup.working.shown import Shown, checked, named, number, total
 from tossup.working.typical import coordinates
 
 FEWEST = 7  # states. With fewer, substitution is as short.
 
 
-def between_walls(system: System) -> tuple[list[DerivationStep], Values] | None:
+def between_walls(system: System) -> Working | None:
     """The start's unknown, if each state takes the same steps to its two neighbours."""
     chain, order, points = system.chain, system.order, coordinates(system)
     if len(order) < FEWEST or not points or len(points[0]) > 1 or chain.symbols:
@@ -38,44 +39,38 @@ def between_walls(system: System) -> tuple[list[DerivationStep], Values] | None:
         return None
     first, last = (rows[0][0] - gain) / q, (rows[-1][0] - gain) / p
 
-    letter = system.symbols[0].name.partition("_")[0]
     a, b, k = sympy.symbols("a b k")
     ratio, slope = q / p, -gain / (2 * p) if p == q else gain / (q - p)
 
     def growing(state: int) -> Shown:
-        return number(state) if p == q else power(number(ratio), state)
+        return number(state) if p == q else number(ratio) ** state
 
     def particular(state: sympy.Expr) -> sympy.Expr:
         return slope * state ** (2 if p == q else 1)
 
     def unknown(state: object) -> Maths:
-        return Maths(f"{letter}_{state}", f"{letter}_{{{state}}}")
+        return Maths(f"{system.letter}_{state}", f"{system.letter}_{{{state}}}")
 
     top, start = below + size, points[0][0]
     general = a + b * (k if p == q else ratio**k) + particular(k)
-    words: Words = ("These are one difference equation. Try ", Maths("r**k", "r^k"))
-    words += (" in it, without its constant" * bool(gain), ". The roots are 1 and ")
-    words += (Maths.of(ratio),)
-    words += (", so ", Maths.of(k), " is a second solution. ") if p == q else (". ",)
+    words = say("These are one difference equation. Try $r**k$")
+    words += say("{}. The roots are 1 and {}", " in it, without its constant" * bool(gain), ratio)
+    words += say(", so $k$ is a second solution. " if p == q else ". ")
     if gain:
-        words += ("With the constant, one solution is ", Maths.of(particular(k)), ". ")
+        words += say("With the constant, one solution is {}. ", particular(k))
     words += ("So the general solution is:",)
-    steps = [DerivationStep(words, [Equalities(named(unknown(k), general))])]
+    steps = [DerivationStep(words, checked(named(unknown(k), general)))]
+
     low, high = first - particular(below), last - particular(top)
-    rise = quotient(number(high - low), total([growing(top)], [growing(below)]))
-    base = total([number(low)], [product([named(Maths.of(b), rise.value), growing(below)])])
-    words = ("The first and last equations have the same form if ", unknown(below), " is ")
-    words += (Maths.of(first), " and ", unknown(top), " is ", Maths.of(last), ". These fix ")
-    words += (Maths.of(a), " and ", Maths.of(b), ".")
-    fixed = [
-        Equalities(named(Maths.of(b), rise.value), rise),
-        Equalities(named(Maths.of(a), base.value), base),
-    ]
-    steps.append(DerivationStep(words, fixed))
-    gap = product([rise, total([growing(start)], [growing(below)])], gather=False)
-    extra = [number(abs(particular(start)))] * bool(particular(start))
-    terms = [number(low)] * bool(low) + [gap]
-    value = total(terms, extra) if particular(start) < 0 else total(terms + extra)
-    line = Equalities(named(Maths.of(system.symbols[0]), value.value), value)
-    steps.append(DerivationStep((f"Put in the start, which is {start}.",), [line]))
-    return steps, {0: value.value}
+    rise = number(high - low) / (growing(top) - growing(below))
+    base = number(low) - named(b, rise.value) * growing(below)
+    words = say("The first and last equations have the same form if {} is ", unknown(below))
+    words += say("{} and {} is {}. These fix $a$ and $b$.", first, unknown(top), last)
+    lines = checked(named(b, rise.value), rise), checked(named(a, base.value), base)
+    steps.append(DerivationStep(words, *lines))
+
+    terms = [low] * bool(low) + [rise * (growing(start) - growing(below))]
+    extra = [abs(particular(start))] * bool(particular(start))
+    value = total(terms, less=extra) if particular(start) < 0 else total(terms + extra)
+    line = checked(named(system.symbols[0], value.value), value)
+    return [*steps, DerivationStep(f"Put in the start, which is {start}.", line)], {0: value.value}

@@ -12,22 +12,23 @@ from sympy import Expr
 
 from tossup._document.parts import Part
 from tossup._document.spans import Maths, Words, listing
-from tossup.working.derivation import DerivationStep, aligned
+from tossup.working.derivation import DerivationStep, Steps
 from tossup.working.field import tidy
-from tossup.working.shown import Equalities, Shown, named, number, product, total
-from tossup.working.sums import Line, Sum
+from tossup.working.prose import say
+from tossup.working.shown import Shown, checked, linear, named, number, stated, total
 
 MOST_CONSTANTS = 6  # for their equations to be shown
 
 
 def by_eigenvalues(
     matrix: sympy.Matrix,
-    opening: tuple[Words, Sequence[Part]],
+    opening: Words,
+    tables: Sequence[Part],
     value: Callable[[Expr | int], Expr],
     turns: Expr,
     result: Shown,
     is_score: bool,
-) -> list[DerivationStep]:
+) -> Steps:
     """`value(k)` is u_k. The result is u_turns or, for a score, the sum of those before it."""
     in_use = {str(symbol) for symbol in matrix.free_symbols | result.value.free_symbols}
     free = (sympy.Symbol(letter) for letter in "kjmi" if letter not in in_use)
@@ -36,54 +37,46 @@ def by_eigenvalues(
     x = next(sympy.Symbol(name) for name in ("x", "z", "lambda") if name not in in_use)
     u = sympy.Symbol(f"u_{k}")
     polynomial = sympy.factor(matrix.charpoly(x).as_expr().xreplace({sympy.Symbol(x.name): x}))
+    what = "the mean score of the next turn" if is_score else "the probability of that"
+    words = opening + say("The transition matrix is $P$. Write {} for {} after {} ", u, what, k)
+    words += say("turns. It is read from the power {}, so find the ", sympy.Symbol("P") ** k)
+    determinant = named(Maths(f"det({x}I - P)", rf"\det({sympy.latex(x)}I - P)"), polynomial)
+    steps = [DerivationStep((*words, "characteristic polynomial."), *tables, checked(determinant))]
+
     roots = {tidy(root): times for root, times in sympy.roots(polynomial, x).items()}
     skipped = roots.pop(sympy.S.Zero, 0)
-    what = "the mean score of the next turn" if is_score else "the probability of that"
-    words = (*opening[0], " Write ", Maths.of(u), f" for {what} after ", Maths.of(k), " turns. ")
-    words += ("It is read from the power ", Maths(f"P**{k}", f"P^{{{sympy.latex(k)}}}"))
-    words += (", so find the characteristic polynomial.",)
-    line = Equalities(named(Maths(f"det({x}I - P)", rf"\det({sympy.latex(x)}I - P)"), polynomial))
-    steps = [DerivationStep(words, [line], [*opening[1], *aligned([line])])]
-
     ordered = sorted(roots, key=lambda root: (root != 1, sympy.default_sort_key(root)))
-    powers = [(root, j) for root in ordered for j in range(roots[root])]
-    constants = sympy.symbols(f"c_1:{len(powers) + 1}")
-
-    def form(n: Expr) -> Sum:
-        terms = zip(powers, constants, strict=True)
-        return Sum([(n**j * root**n, c) for (root, j), c in terms if n**j != 0])
-
-    eigenvalues = listing(map(Maths.of, ordered + [sympy.S.Zero] * bool(skipped)))
-    words = ("Its roots are the eigenvalues: ", *eigenvalues)
-    words += (". By the Cayley-Hamilton theorem, ", Maths.of(u))
-    words += (" obeys the linear recurrence with this polynomial, so it is a sum of their powers.",)
+    powers = [k**j * root**k for root in ordered for j in range(roots[root])]
+    terms = list(zip(powers, sympy.symbols(f"c_1:{len(powers) + 1}"), strict=True))
+    eigenvalues = listing(map(number, ordered + [0] * bool(skipped)))
+    words = say("Its roots are the eigenvalues: {}. By the Cayley-Hamilton theorem, ", eigenvalues)
+    words += (number(u), " obeys the linear recurrence with this polynomial, ")
+    words += ("so it is a sum of their powers.",)
     if max(roots.values()) > 1:
-        words += (" A repeated root brings in powers of ", Maths.of(k), " too.")
+        words += say(" A repeated root brings in powers of {} too.", k)
     if skipped:
-        early = Maths(f"{k} < {skipped}", f"{sympy.latex(k)} < {skipped}")
-        words += (" The root 0 affects only ", early, ".")
+        words += say(" The root 0 affects only {}.", sympy.Lt(k, skipped, evaluate=False))
     if any(root.free_symbols for root in roots):
         words += (" This takes the roots to be different, and not 0.",)
-    terms = zip(powers, constants, strict=True)
-    general = total(product([number(c), number(k**j * root**k)]) for (root, j), c in terms)
-    line = Equalities(named(Maths.of(u), general.value), general, ends=False)
-    steps.append(DerivationStep(words, [line]))
-    words = (f"The first {len(powers)} values fix the constants; their equations are left out.",)
-    if len(powers) <= MOST_CONSTANTS:
-        firsts = range(skipped, skipped + len(powers))
-        lines = [Line(form(sympy.Integer(n)), Sum.of(tidy(value(n)))) for n in firsts]
-        at = listing(Maths.of(sympy.Integer(n)) for n in firsts)
-        words = ("Find ", Maths.of(u), " directly, turn by turn, where ", Maths.of(k), " is ", *at)
-        steps.append(DerivationStep((*words, "."), lines))
+    general = total(number(c) if power == 1 else number(c) * power for power, c in terms)
+    steps.append(DerivationStep(words, stated(u, general)))
+
+    words = (f"The first {len(terms)} values fix the constants; their equations are left out.",)
+    if len(terms) <= MOST_CONSTANTS:
+        firsts, lines = sympy.Range(skipped, skipped + len(terms)), []
+        for n in firsts:
+            left = linear((at_n, c) for power, c in terms if (at_n := power.xreplace({k: n})) != 0)
+            lines.append(stated(left, tidy(value(int(n)))))
+        at = listing(map(number, firsts))
+        words = say("Find {} directly, turn by turn, where {} is {}.", u, k, at)
+        steps.append(DerivationStep(words, *lines))
         words = ("Solve for the constants, and put them in.",)
     formula = value(k)
     if (formula + result.value).has(sympy.KroneckerDelta):
         words += (" Kronecker's delta is 1 if its two numbers are equal, and otherwise 0: ",)
         words += ("it corrects the first few turns.",)
-    steps.append(DerivationStep(words, [Equalities(named(Maths.of(u), formula))]))
-    if not is_plain:
-        words = ("Put ", Maths.of(turns), " for ", Maths.of(k), ".")
-        if is_score:
-            words = ("Add this up for ", Maths.of(k), " from 0 to ", Maths.of(turns - 1), ".")
-        steps.append(DerivationStep(words, [Equalities(result)]))
-    return steps
+    steps.append(DerivationStep(words, checked(named(u, formula))))
+    words = say("Put {} for {}.", turns, k)
+    if is_score:
+        words = say("Add this up for {} from 0 to {}.", k, turns - 1)
+    return steps if is_plain else [*steps, DerivationStep(words, checked(result))]

@@ -1,83 +1,41 @@
 """The working for the chance of an event, and for Pr(A | B) = Pr(A and B) / Pr(B)."""
 
-import re
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
+from typing import Any
 
 from sympy import Expr
 
 from tossup import End, Game, Solution
-from tossup._document import label, labels
-from tossup._document.spans import Maths, Name, Span, Words, listing
-from tossup._model import events
-from tossup._model.events import Event
-from tossup._model.question import Chance, LongRunShares
+from tossup._document.spans import Maths, Span, Words
+from tossup._model.events import Event, matching
+from tossup._model.question import Chance, LongRunShares, Question
 from tossup._model.replay import Leaf
-from tossup._model.rules import in_order
 from tossup._solvers.interface import Solver
 from tossup.working.counting.accounts import Account, account, along, drawn, small_tree
 from tossup.working.counting.moves import move_table
 from tossup.working.counting.routes import by_routes
 from tossup.working.counting.tree import TurnTree
-from tossup.working.derivation import (
-    Derivation,
-    DerivationStep,
-    aligned,
-    condensed,
-    in_a_sentence,
-    prefaced,
-)
+from tossup.working.derivation import Derivation, DerivationStep, Steps, concluded, condensed
 from tossup.working.difference import between_walls
-from tossup.working.first_step import MOST_CONFIRMED, System
+from tossup.working.first_step import System
+from tossup.working.long_run import Balance, long_run
 from tossup.working.naming import Names
-from tossup.working.posing import pose
-from tossup.working.question import Posed
-from tossup.working.shown import Equalities, Shown, named, number, quotient, total
-from tossup.working.solving import solve
+from tossup.working.prose import described, event_names, pr, say
+from tossup.working.question import NamedChance
+from tossup.working.reward_chain import RewardChain
+from tossup.working.shown import Shown, checked, named, number, total
+from tossup.working.solving import MOST_CONFIRMED, by_first_steps
 from tossup.working.typical import coordinates
+from tossup.working.walks import by_passages, censored
 
-B = Maths("B", "B")
 DEFINITION = "By the definition of conditional probability,"
 
 
-def pr(event: Span) -> Maths:
-    return Maths(f"Pr({event.plain})", rf"\Pr({event.latex})")
-
-
-def event_names(things: Iterable[object]) -> tuple[Maths, Maths, Maths, Maths]:
-    """A, B, "A and B" and "A | B", in other letters if one of the things goes by A or B."""
-    taken = set(re.findall(r"\w+", " ".join(map(label, things))))
-    a, b = (next((x for x in some if x not in taken), some[-1]) for some in ("AFKU", "BGLV"))
-    both, given = Maths(f"{a} and {b}", rf"{a} \cap {b}"), Maths(f"{a} | {b}", rf"{a} \mid {b}")
-    return Maths(a, a), Maths(b, b), both, given
-
-
-def concluded(steps: list[DerivationStep], asked: Words, name: Maths, answer: Expr) -> Derivation:
-    """A derivation that has no unknown for each state."""
-    return Derivation(steps, answer, {}, {}, in_a_sentence(asked, name, answer))
-
-
-def described(
-    event: Event,
-    inside: Collection[Hashable],
-    subject: str = "the outcome",
-    role: str = "asked about",
-) -> Words:
-    """What the event is, after "Let A be"."""
-    if 0 < len(inside) <= 8 and sum(len(label(each)) for each in inside) < 60:
-        values = listing(map(Name, labels(in_order(inside))), conjunction="or")
-        return (f"the event that {subject} is ", *values)
-    if not callable(event):
-        return (f"the event that {subject} is ", Name.of(event))
-    name = getattr(event, "__name__", "")
-    return ("the event ", Name(name)) if name.isidentifier() else (f"the event that is {role}",)
-
-
-def divided(both: Shown, given: Shown, result: Shown, rule: str = DEFINITION) -> DerivationStep:
-    """The last step of a conditional chance."""
-    ratio = quotient(number(both.value), number(given.value))
-    return DerivationStep((rule,), [Equalities(result, quotient(both, given), ratio)])
+def divided(both: Shown, given: Shown, result: Shown, rule: Words | str = DEFINITION) -> Steps:
+    """The last step of a conditional chance or mean."""
+    return [DerivationStep(rule, checked(result, both / given, number(both.value) / given.value))]
 
 
 @dataclass
@@ -119,29 +77,23 @@ class Worker:
         options = (name for s in sources for name in s.names)
         return event_names([*self.solution.chances, *self._moves, *options])
 
-    def by_equations(self, question: Posed) -> Derivation:
+    def system(self, chain: RewardChain) -> System:
+        return System(chain.merged() if self.merged else chain, self.names)
+
+    def by_equations(self, asked: Question[Any]) -> Derivation:
         """Set up an equation for each state, and solve them."""
-        posed = partial(
-            pose,
-            self.game,
-            question,
-            names=self.names,
-            max_states=self.max_states,
-            repeats_beyond=self.repeats_beyond,
-            with_roots=True,
-            solution=None if isinstance(question.asked, LongRunShares) else self.solution,
-        )
-        system = posed(merged=self.merged)
-        size = sum(map(len, system.chain.groups))
-        if (
-            type(system) is System
-            and len(system.order) < size <= MOST_CONFIRMED
-            and coordinates(system)
-        ):
+        if self.repeats_beyond is not None:
+            chain, passages = censored(self.game, asked, self.repeats_beyond, with_roots=True)
+            return by_passages(self.system(chain), passages, self.all_states)
+        if isinstance(asked, LongRunShares):
+            return long_run(Balance(self.game, self.names, self.max_states))
+        chain = RewardChain.of(self.game, asked, self.max_states, self.solution)
+        system = self.system(chain)
+        if len(system.order) < len(chain.rows) <= MOST_CONFIRMED and coordinates(system):
             # To merge mirror images would hide a difference equation.
-            whole = posed(merged=False)
+            whole = System(chain, self.names)
             system = whole if not self.all_states and between_walls(whole) else system
-        return solve(system, self.game if self.repeats_beyond is None else None, self.all_states)
+        return by_first_steps(system, self.game, self.all_states)
 
     def account(self, inside: Collection[Hashable]) -> Account | None:
         """The chance of these outcomes as a sum over paths or routes, if that is short."""
@@ -154,74 +106,60 @@ class Worker:
 
     def chance(self, event: Event) -> Derivation:
         """Pr(A)."""
-        outcomes = self.solution.chances if self._moves else {}
-        question = Posed(Chance(event))
-        inside = outcomes and events.matching(question.of_game((), [*outcomes]).outcome, outcomes)
+        inside = matching(event, self.solution.chances) if self._moves else []
         if not inside or not (found := self.account(inside)):
-            return self.by_equations(question)
+            return self.by_equations(Chance(event))
         a = self._event_names()[0]
-        opening = ("Let ", a, " be ", *described(event, inside), ". ")
-        step, answer = self._step(opening, found, a, inside)
-        return concluded([step], (pr(a),), pr(a), answer)
+        opening = say("Let {} be {}. ", a, described(event, inside))
+        return concluded(*self._by_account(found, inside, a, opening))
 
-    def _step(
-        self, opening: Words, found: Account, name: Span, inside: Collection[Hashable]
-    ) -> tuple[DerivationStep, Expr]:
-        value = self.solution.chance(frozenset(inside).__contains__)
-        line = Equalities(named(pr(name), value), found.chance)
+    def _by_account(
+        self, found: Account, inside: Collection[Hashable], name: Span, opening: Words
+    ) -> tuple[Steps, Shown]:
+        result = named(pr(name), self.solution.chance(frozenset(inside).__contains__))
         moves = [] if self.tree else move_table(self.game.turn, self._moves)
-        body = [*found.parts, *aligned([line]), *moves]
-        return DerivationStep((*opening, *found.words), [line], body), value
+        return [found.step(opening, result, moves)], result
 
     def steps(
-        self, inside: Collection[Hashable], name: Span, opening: Words, taken: str = ""
-    ) -> tuple[list[DerivationStep], Shown]:
-        """Find the chance of these outcomes, for a longer working. `taken` letters are not used."""
+        self, inside: Collection[Hashable], name: Span, opening: Words, letters: str = "PQRWX"
+    ) -> tuple[Steps, Shown]:
+        """Find the chance of these outcomes, for a longer working."""
         if found := self.account(inside):
-            step, value = self._step(opening, found, name, inside)
-            return [step], named(pr(name), value)
-        question = Posed(Chance(frozenset(inside).__contains__), called=name, taken=taken)
-        part = replace(self, all_states=False).by_equations(question)
-        chance = named(pr(name), part.answer)
-        start = named(Maths.of(part.unknowns[self.game.start]), part.answer)
-        last = DerivationStep(
-            ("That is the probability from the start.",), [Equalities(chance, start)]
-        )
-        return [*prefaced(opening, condensed(part)), last], chance
+            return self._by_account(found, inside, name, opening)
+        asked = NamedChance(frozenset(inside).__contains__, name, letters)
+        part = replace(self, all_states=False).by_equations(asked)
+        result = named(pr(name), part.answer)
+        line = checked(result, named(part.unknowns[self.game.start], part.answer))
+        last = DerivationStep("That is the probability from the start.", line)
+        return [*condensed(part, opening), last], result
 
     def conditional(self, event: Event, condition: Event) -> Derivation:
         """Pr(A | B). Where B splits into its parts with A and without, that is Bayes' rule."""
-        outcomes = self.solution.chances
-        in_a, in_b = (events.matching(each, outcomes) for each in (event, condition))
+        in_a, in_b = (matching(each, self.solution.chances) for each in (event, condition))
         answer = self.solution.given(condition).chance(frozenset(in_a).__contains__)
         in_both = frozenset(in_a) & frozenset(in_b)
         a, b, a_and_b, a_given_b = self._event_names()
         only_b = Maths(f"{b.plain} but not {a.plain}", rf"{a.latex}^c \cap {b.latex}")
-        opening: Words = ("Let ", a, " be ", *described(event, in_a), ", and ", b)
-        opening += (" ", *described(condition, in_b, role="given"), ". ")
+        result = named(pr(a_given_b), answer)
+        opening = say("Let {} be {}, and ", a, described(event, in_a))
+        opening += say("{} {}. ", b, described(condition, in_b, role="given"))
 
         def verdict(leaf: Leaf) -> Span | None:
             outcome = leaf.to.outcome
             return a_and_b if outcome in in_both else only_b if outcome in in_b else None
 
-        if self.tree and (cases := small_tree(self.tree, verdict)):
-            with_a, without = along(cases, {a_and_b}), along(cases, {only_b})
-            both, rest = named(pr(a_and_b), with_a.value), named(pr(only_b), without.value)
-            given = named(pr(b), with_a.value + without.value)
-            lines = [Equalities(both, with_a), Equalities(rest, without)]
-            table = drawn(cases, {a_and_b: (a_and_b,), only_b: (only_b,), None: ("not ", b)})
-            words = (*opening, "Draw the tree, and multiply the probabilities along each path.")
-            split = Equalities(
-                given, total([both, rest]), total(number(x.value) for x in (both, rest))
-            )
-            steps = [
-                DerivationStep(words, lines, [table, *aligned(lines)]),
-                DerivationStep(("Add these, by the law of total probability.",), [split]),
-            ]
-            rule = "Bayes' rule gives"
-        else:
-            steps, given = self.steps(in_b, b, (*opening, "First take ", b, ". "))
-            more, both = self.steps(in_both, a_and_b, ("Now take ", a_and_b, ". "), taken="P")
-            steps, rule = steps + more, DEFINITION
-        steps.append(divided(both, given, named(name := pr(a_given_b), answer), rule))
-        return concluded(steps, (name,), name, answer)
+        if not (self.tree and (cases := small_tree(self.tree, verdict))):
+            steps, given = self.steps(in_b, b, opening + say("First take {}. ", b))
+            more, both = self.steps(in_both, a_and_b, say("Now take {}. ", a_and_b), "QRWX")
+            return concluded(steps + more + divided(both, given, result), result)
+        with_a, without = along(cases, a_and_b), along(cases, only_b)
+        both, rest = named(pr(a_and_b), with_a.value), named(pr(only_b), without.value)
+        given = named(pr(b), both.value + rest.value)
+        tree = drawn(cases, {a_and_b: (a_and_b,), only_b: (only_b,), None: ("not ", b)})
+        words = (*opening, "Draw the tree, and multiply the probabilities along each path.")
+        split = checked(given, total([both, rest]), total([both.value, rest.value]))
+        steps = [
+            DerivationStep(words, tree, checked(both, with_a), checked(rest, without)),
+            DerivationStep("Add these, by the law of total probability.", split),
+        ]
+        return concluded(steps + divided(both, given, result, "Bayes' rule gives"), result)

@@ -5,11 +5,12 @@ With r the chance of staying, x(s) = (gain + the sum over later t of P(s, t) x(t
 
 from graphlib import CycleError, TopologicalSorter
 
-from tossup._document.spans import Maths, Words
+from tossup._model.question import Chance
 from tossup.working.derivation import DerivationStep
 from tossup.working.field import Element
-from tossup.working.first_step import CONSTANT, System, Values, unknowns_in
-from tossup.working.shown import Equalities, Shown, named, number, product, quotient, total
+from tossup.working.first_step import CONSTANT, System, Working, unknowns_in
+from tossup.working.prose import say
+from tossup.working.shown import checked, named, number, product, total
 from tossup.working.substitution import MAX_UNKNOWNS
 
 FEWEST = 3  # unknowns. With fewer, substitution is as short.
@@ -26,10 +27,10 @@ def _last_first(system: System) -> list[int]:
         return []
 
 
-def sum_of_waits(system: System) -> tuple[list[DerivationStep], Values] | None:
+def sum_of_waits(system: System) -> Working | None:
     """A mean, where the game must go through every state in turn."""
-    field, question, order = system.chain.field, system.chain.question, _last_first(system)[::-1]
-    if not order or not question.is_total or order[0] != 0:
+    field, order = system.chain.field, _last_first(system)[::-1]
+    if not order or isinstance(system.chain.asked, Chance) or order[0] != 0:
         return None
     waits, value = [], field.zero
     for index, following in zip(order, [*order[1:], None], strict=True):
@@ -38,42 +39,38 @@ def sum_of_waits(system: System) -> tuple[list[DerivationStep], Values] | None:
         if following is not None and form.get(following) != leave:
             return None
         wait = number(field.written(gain))
-        waits.append(wait if leave == field.one else quotient(wait, number(field.written(leave))))
+        waits.append(wait if leave == field.one else wait / field.written(leave))
         value += gain / leave
-    words: Words = ("The game goes through the states in order. If it leaves one with ",)
-    words += ("probability ", Maths("r", "r"), ", it waits there for ", Maths("1/r", "1/r"))
-    words += (" turns on average. So divide each equation's constant by the probability of ",)
-    words += ("moving on, and add.",)
-    sides = total(waits), total(number(wait.value) for wait in waits)
-    line = Equalities(named(Maths.of(system.symbols[0]), field.written(value)), *sides)
-    return [DerivationStep(words, [line])], {0: field.written(value)}
+    words = say(
+        "The game goes through the states in order. If it leaves one with probability $r$, it "
+        "waits there for $1/r$ turns on average. So divide each equation's constant by the "
+        "probability of moving on, and add."
+    )
+    result = named(system.symbols[0], field.written(value))
+    line = checked(result, total(waits), total(wait.value for wait in waits))
+    return [DerivationStep(words, line)], {0: result.value}
 
 
-def backwards(system: System) -> tuple[list[DerivationStep], Values] | None:
+def backwards(system: System) -> Working | None:
     """Every unknown, from the end back to the start."""
-    field, order = system.chain.field, _last_first(system)
+    field, written, order = system.chain.field, system.chain.field.written, _last_first(system)
     if not 0 < len(order) <= MAX_UNKNOWNS:
         return None
     found: dict[int, Element] = {}
     lines = []
-
-    def shown(value: Element) -> Shown:
-        return number(field.written(value))
-
     for index in order:
         form = system.forms[index]
         value, leave = form.get(CONSTANT, field.zero), field.one - form.get(index, field.zero)
-        terms = [shown(value)] if value else []
+        terms = [written(value)] if value else []
         for to in sorted(set(unknowns_in(form)) - {index}, key=system.position.__getitem__):
-            terms.append(product([shown(form[to]), shown(found[to])], gather=False))
+            terms.append(product([written(form[to]), written(found[to])]))
             value += form[to] * found[to]
         found[index] = value / leave
         if field.is_unreadable(found[index]):
             return None
-        right = total(terms) if leave == field.one else quotient(total(terms), shown(leave))
-        name = Maths.of(system.symbols[index])
-        lines.append(Equalities(named(name, field.written(found[index])), right))
+        right = total(terms) if leave == field.one else total(terms) / written(leave)
+        lines.append(checked(named(system.symbols[index], written(found[index])), right))
     words = "The game never returns to a state that it has left, so work back from the end."
     if any(index in system.forms[index] for index in order):
         words += " Where it can stay put, divide by the probability of moving on."
-    return [DerivationStep((words,), lines)], {i: field.written(v) for i, v in found.items()}
+    return [DerivationStep(words, *lines)], {i: written(value) for i, value in found.items()}

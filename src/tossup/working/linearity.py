@@ -5,74 +5,64 @@ n p and variance n p (1 - p), with no need for the binomial distribution.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 import sympy
 from sympy import Expr
 
 from tossup._document.spans import Maths, Words
 from tossup._model.replay import Leaf
-from tossup.working.counting.tree import Fork, Node
-from tossup.working.derivation import DerivationStep
+from tossup.working.counting.tree import Node, TurnTree
+from tossup.working.derivation import DerivationStep, Steps
 from tossup.working.field import tidy
-from tossup.working.shown import Equalities, Shown, named, number, power, product, total
+from tossup.working.prose import say
+from tossup.working.shown import Line, Shown, checked, named, number, total
 
 MOST_PATHS = 10_000
 
 
 def as_a_sum(
-    root: Node | None, amount: Callable[[Leaf], Expr], opening: Words, names: Sequence[Maths]
-) -> list[DerivationStep]:
-    """The working, if the amount is such a sum. `names` are for its mean and any variance."""
-    if not isinstance(root, Fork):
+    tree: TurnTree, amount: Callable[[Leaf], Expr], opening: Words, is_variance: bool
+) -> Steps:
+    """The working, if the amount is such a sum."""
+    if tree.root is None or len(tree.sources) != 1:
         return []
-    source = root.source
-    paths: list[tuple[tuple[int, ...], Expr]] = []
-    for path in _paths(root, root, ()):
-        if path is None or len(paths) == MOST_PATHS:
-            return []
-        paths.append((path[0], amount(path[1])))
+    (source,) = tree.sources.values()
+    paths = [(drawn, amount(leaf)) for drawn, leaf in islice(_paths(tree.root), MOST_PATHS + 1)]
     size = len(paths[0][0])
-    if size < 2 or any(len(options) != size for options, _ in paths):
+    if size < 2 or len(paths) > MOST_PATHS or any(len(drawn) != size for drawn, _ in paths):
         return []
-    if not source.is_independent and len(names) > 1:
+    if is_variance and not source.is_independent:
         return []
-    adds = _each_adds(paths, len(source.unit_chances))
-    if adds is None:
+    if (adds := _each_adds(paths, len(source.unit_chances))) is None:
         return []
-    chances: dict[Expr, Expr] = {}
+    chances = dict.fromkeys(sorted(adds, key=sympy.default_sort_key), sympy.S.Zero)
     for value, chance in zip(adds, source.unit_chances, strict=True):
-        chances[value] = tidy(chances.get(value, 0) + chance)
+        chances[value] = tidy(chances[value] + chance)
+    mean, square = (total(number(x) ** k * p for x, p in chances.items()) for k in (1, 2))
 
-    def moment(k: int) -> Shown:
-        pairs = sorted(chances.items(), key=lambda pair: sympy.default_sort_key(pair[0]))
-        return total(product([power(number(x), k), number(p)], gather=False) for x, p in pairs)
+    def lines(plain: str, latex: str, of_one: Shown) -> tuple[Line, Line]:
+        """For one draw, Y, and then for the sum, X."""
+        one = named(Maths(plain, latex), tidy(of_one.value))
+        name, times = Maths(plain.replace("Y", "X"), latex.replace("Y", "X")), number(size) * one
+        return checked(one, of_one), checked(named(name, tidy(times.value)), times)
 
-    one = named(Maths("E[Y]", "E[Y]"), tidy(moment(1).value))
-    words = (*opening, f"It is the sum of {size:,} terms, one for each draw. Each has the ")
-    words += ("distribution of the first, ", Maths("Y", "Y"), ". Means add.")
-    times = product([number(size), one], gather=False)
-    mean = named(names[0], tidy(times.value))
-    steps = [DerivationStep(words, [Equalities(one, moment(1)), Equalities(mean, times)])]
-    if len(names) > 1:
-        spread = total([moment(2)], [power(number(one.value), 2)])
-        each = named(Maths("Var(Y)", r"\operatorname{Var}(Y)"), tidy(spread.value))
-        times = product([number(size), each], gather=False)
-        lines = [Equalities(each, spread), Equalities(named(names[1], tidy(times.value)), times)]
-        steps.append(DerivationStep(("The draws are independent, so variances add too.",), lines))
+    words = say("{}It is the sum of {} terms, one for each draw. ", opening, size)
+    words += say("Each has the distribution of the first, $Y$. Means add.")
+    steps = [DerivationStep(words, *lines("E[Y]", "E[Y]", mean))]
+    if is_variance:
+        both = lines("Var(Y)", r"\operatorname{Var}(Y)", square - number(tidy(mean.value)) ** 2)
+        steps.append(DerivationStep("The draws are independent, so variances add too.", *both))
     return steps
 
 
-def _paths(
-    node: Node, root: Fork, above: tuple[int, ...]
-) -> Iterator[tuple[tuple[int, ...], Leaf] | None]:
-    """The options that came up on each path, or None at a draw of another kind."""
+def _paths(node: Node, above: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Leaf]]:
+    """The options that came up on each path, and its end."""
     if isinstance(node, Leaf):
         yield above, node
-    elif node.source is not root.source:
-        yield None
     else:
         for pick, child in zip(node.source.picks, node.children, strict=True):
-            yield from _paths(child, root, above + node.source.units(pick))
+            yield from _paths(child, above + node.source.units(pick))
 
 
 def _each_adds(paths: Sequence[tuple[tuple[int, ...], Expr]], options: int) -> list[Expr] | None:

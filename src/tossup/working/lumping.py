@@ -1,37 +1,43 @@
 """The coarsest lumping of a weighted graph, in O(m log n) by Hopcroft's smaller-half rule."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
+
+from sympy import Expr, sift
 
 from tossup.working.field import Element, Field
 
 
-def coarsest_lumping(
-    rows: Sequence[Mapping[int, Element]], kinds: Sequence[Hashable], field: Field
-) -> list[int]:
+class Edge(NamedTuple):
+    source: Any
+    target: Any
+    chance: Expr
+    label: Hashable = None
+
+
+def coarsest_lumping(edges: Iterable[Edge], kind: Callable[[Any], Hashable]) -> dict[Any, int]:
     """A block number for each node, with as few blocks as can be.
 
-    Nodes in one block are of one kind, and their rows send the same total into each block.
+    Nodes in one block are of one kind, and send the same total into each block under each label.
     """
-    numbers: dict[Hashable, int] = {}
-    block_of = [numbers.setdefault(kind, len(numbers)) for kind in kinds]
-    blocks: list[set[int]] = [set() for _ in numbers]
-    arrivals: list[list[tuple[int, Element]]] = [[] for _ in rows]
-    for node, row in enumerate(rows):
-        blocks[block_of[node]].add(node)
-        for target, chance in row.items():
-            arrivals[target].append((node, chance))
-
+    arrivals: dict[Hashable, list[Edge]] = {}
+    for edge in edges:
+        arrivals.setdefault(edge.source, [])
+        arrivals.setdefault(edge.target, []).append(edge)
+    field = Field(edge.chance for some in arrivals.values() for edge in some)
+    blocks = [set(nodes) for nodes in sift(arrivals, kind).values()]
+    block_of = {node: number for number, nodes in enumerate(blocks) for node in nodes}
     waiting = dict.fromkeys(range(len(blocks)))
     while waiting:
         splitter, _ = waiting.popitem()
-        totals: dict[int, Element] = {}
+        totals: dict[Hashable, dict[Hashable, Element]] = defaultdict(dict)
         for target in blocks[splitter]:
-            for node, chance in arrivals[target]:
-                field.accumulate(totals, node, chance)
-        touched: dict[int, dict[Element, set[int]]] = defaultdict(lambda: defaultdict(set))
+            for node, _, chance, label in arrivals[target]:
+                field.accumulate(totals[node], label, field.element[chance])
+        touched: dict[int, dict[Hashable, set[Hashable]]] = defaultdict(lambda: defaultdict(set))
         for node, total in totals.items():
-            touched[block_of[node]][total].add(node)
+            touched[block_of[node]][frozenset(total.items())].add(node)
         for block, by_total in touched.items():
             pieces = list(by_total.values())
             if sum(map(len, pieces)) == len(blocks[block]):

@@ -12,7 +12,6 @@ from tossup._document.parts import Items, Paragraph, Part
 from tossup._document.spans import Words, listing
 from tossup._model.limits import MAX_STATES
 from tossup._model.question import NOT_GIVEN, read_question
-from tossup.working.question import Posed
 from tossup.working.reward_chain import RewardChain, has_scores, read_scores
 
 SHOWN = 12  # groups in a display
@@ -37,7 +36,7 @@ class Merging(Document):
             chain.groups[index] for index in chain.reading_order()
         )
         self.representative = {state: group[0] for group in self.groups for state in group}
-        self._question, self._name = chain.question, chain.name
+        self._phrase, self._name = chain.wording.phrase, chain.name
         representative, endings = dict(self.representative), chain.endings
 
         def turn(state: Hashable, luck: Luck) -> Hashable:
@@ -51,7 +50,7 @@ class Merging(Document):
 
     def parts(self) -> list[Part]:
         before, after = len(self.representative), len(self.groups)
-        opening = ("For ", *self._question.words())
+        opening = ("For ", *self._phrase)
         if before == after:
             needs = f", nothing merges: the game needs its {count(after, 'state')}."
             return [Paragraph((*opening, needs))]
@@ -94,6 +93,6 @@ def merge(
     >>> merging.game.solve().chance(0)
     5/11
     """
-    chain = RewardChain.of(game, Posed(read_question(outcome, length)), max_states)
+    chain = RewardChain.of(game, read_question(outcome, length), max_states)
     scores = read_scores(game, chain)
     return Merging(game, chain.merged(scores if has_scores(scores) else None))

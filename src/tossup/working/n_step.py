@@ -4,30 +4,30 @@ For a number n, follow that turn by turn. For a symbol, every entry of P**n obey
 of P's characteristic polynomial, so it is a sum of powers of eigenvalues.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from functools import cache
 
 import sympy
 from sympy import Expr
 
 from tossup import End, Game, TossupError
-from tossup._document.formula import latex_text
-from tossup._document.parts import Cell, Part, Table
+from tossup._document.parts import Part, Table
 from tossup._document.spans import Maths, Name, Words
-from tossup._model import events
+from tossup._model.events import matching
 from tossup._model.moves import MoveReader
 from tossup._model.question import After, Chance, Mean
 from tossup._model.sums import dot
 from tossup._model.values import count
 from tossup.distribution import StateDistribution
-from tossup.working.counting.moves import move_table, place_name
+from tossup.working.counting.accounts import Account
+from tossup.working.counting.moves import move_table
 from tossup.working.counting.routes import by_routes
-from tossup.working.derivation import Derivation, DerivationStep, aligned
+from tossup.working.derivation import Derivation, DerivationStep, Steps, concluded
 from tossup.working.eigenvalues import by_eigenvalues
-from tossup.working.events import concluded, described, event_names, pr
 from tossup.working.field import tidy
+from tossup.working.prose import described, event_names, place_name, pr, say, table, upright
 from tossup.working.question import as_chain
-from tossup.working.shown import Equalities, Shown, named, number, product, total
+from tossup.working.shown import Line, Shown, checked, named, number, product, total
 
 MOST_COLUMNS, MOST_ROWS = 6, 8  # of a table
 MOST_UNROLLED = 2_000  # pairs of a turn and a state
@@ -42,7 +42,8 @@ class _Chain:
     """A game's moves, read as they are needed. An End stays where it is."""
 
     def __init__(self, game: Game, max_states: int) -> None:
-        self.game, self._read = game, cache(MoveReader(as_chain(game).turn))
+        self.start, self._turn = game.start, as_chain(game).turn
+        self._read, self._order = cache(MoveReader(self._turn)), getattr(game.turn, "matrix", ())
         self.after: Callable[..., StateDistribution] = cache(
             lambda turns: game.after(turns, max_states=max_states)
         )
@@ -61,30 +62,26 @@ class _Chain:
 
     def places(self, most: int) -> list[Hashable]:
         """Every state and End, or none if there are more than so many."""
-        for place in (found := [self.game.start]):
+        for place in (found := [self.start]):
             found += [to for to in self.moves(place) if to not in found]
             if len(found) > most:
                 return []
-        order = getattr(self.game.turn, "matrix", ())
-        return list(StateDistribution.of(dict.fromkeys(found, sympy.S.One), None, order))
+        return list(StateDistribution.of(dict.fromkeys(found, sympy.S.One), None, self._order))
 
-    def matrix(self, places: Sequence[Hashable]) -> list[Part]:
-        """The transition matrix as a table, and where its entries come from."""
-        rows = {place: self.moves(place) for place in places}
-        table = _table("From", places, {Name(place_name(p)): row for p, row in rows.items()})
+    def tables(self, places: Sequence[Hashable]) -> list[Part]:
+        """The transition matrix, and where its entries come from; with no places, the start's."""
+        rows = {place: self.moves(place) for place in places or [self.start]}
+        matrix = _table("From", places, {Name(place_name(p)): row for p, row in rows.items()})
         states = {place: row for place, row in rows.items() if not isinstance(place, End)}
-        return [table, *move_table(as_chain(self.game).turn, states)]
+        return [matrix] * bool(places) + move_table(self._turn, states)
 
 
 def _table(
     corner: str, places: Sequence[Hashable], rows: Mapping[Name | str, Mapping[Hashable, Expr]]
 ) -> Table:
-    header = [Cell((corner,)), *(Cell((Name(place_name(place)),)) for place in places)]
-    body = [
-        [Cell((title,)), *(Cell((number(row.get(place, 0)).inline(),)) for place in places)]
-        for title, row in rows.items()
-    ]
-    return Table(header, body, row_headers=True, padded=True)
+    header = [corner, *(Name(place_name(place)) for place in places)]
+    body = ([title, *(number(row.get(p, 0)) for p in places)] for title, row in rows.items())
+    return table(header, body, row_headers=True, padded=True)
 
 
 def after_turns(game: Game, question: After, max_states: int) -> Derivation:
@@ -94,15 +91,14 @@ def after_turns(game: Game, question: After, max_states: int) -> Derivation:
     turns = turns if is_symbol else count("The number of turns", turns, 0)
     reached = chain.after(turns)
     a = event_names([game.start, *reached])[0]
-    when: Words = ("after ", Maths.of(sympy.sympify(turns)), " turn" + "s" * (turns != 1))
+    when = say("after {} turn{}", number(turns), "s" * (turns != 1))
     if isinstance(asked, Mean):
-        opening: Words = ("Means add, so find the mean score of each turn. ",)
+        opening = say("Means add, so find the mean score of each turn. ")
         result, sentence = named(SCORE, reached.score), ("the mean score ", *when)
         worth = chain.score
     elif isinstance(asked, Chance):
-        inside = frozenset(events.matching(asked.event, reached, states=True))
-        subject = described(asked.event, inside, "the state")
-        opening = ("Let ", a, " be ", *subject, " ", *when, ". ")
+        inside = frozenset(matching(asked.event, reached, states=True))
+        opening = say("Let {} be {} {}. ", a, described(asked.event, inside, "the state"), when)
         result, sentence = named(pr(a), reached.chance(asked.event)), (pr(a),)
 
         def worth(place: Hashable) -> Expr:
@@ -114,46 +110,44 @@ def after_turns(game: Game, question: After, max_states: int) -> Derivation:
             f"game.after({turns}) has the formulas for them all."
         )
     else:
-        steps = _turn_by_turn(chain, turns, ())
         lines = [_last_turn(chain, turns, _entry(turns, p, reached[p]), {p}) for p in reached]
-        steps.append(DerivationStep(("Take the last turn in full.",), lines))
-        ending = ("That is the distribution ", *when, ".")
+        steps = _turn_by_turn(chain, turns, ())
+        steps.append(DerivationStep("Take the last turn in full.", *lines))
+        ending = say("That is the distribution {}.", when)
         return Derivation(steps, reached, {}, dict(reached), ending)
     if is_symbol:
         places = chain.places(2 * 16)
         matrix = sympy.Matrix([[chain.moves(a).get(b, 0) for b in places] for a in places])
-        words: Words = (*opening, "The transition matrix is ", Maths("P", "P"), ".")
-        shown = chain.matrix(places) if len(places) <= MOST_ROWS else []
+        shown = chain.tables(places) if len(places) <= MOST_ROWS else []
 
         def mean(k: Expr | int) -> Expr:
             spread = chain.after(k)
             return dot([*spread.values()], [*map(worth, spread)])
 
-        steps = by_eigenvalues(matrix, (words, shown), mean, turns, result, isinstance(asked, Mean))
+        steps = by_eigenvalues(matrix, opening, shown, mean, turns, result, isinstance(asked, Mean))
     elif isinstance(asked, Mean):
         steps = [*_turn_by_turn(chain, turns, opening), *_scores(chain, turns, result)]
-    elif not (steps := _routes(chain, turns, inside, opening, result)):
-        words = ("Take the last turn in full: the probability of each state before it, times ",)
-        words += ("the probability of moving from there into ", a, ".")
-        last = DerivationStep(words, [_last_turn(chain, turns, result, inside)])
+    elif found := _routes(chain, turns, inside):
+        steps = [found.step(opening, result, chain.tables([]))]
+    else:
+        words = say("Take the last turn in full: the probability of each state before it, times ")
+        words += say("the probability of moving from there into {}.", a)
+        last = DerivationStep(words, _last_turn(chain, turns, result, inside))
         steps = [*_turn_by_turn(chain, turns, opening), last]
-    return concluded(steps, sentence, result.inline(), result.value)
+    return concluded(steps, result, sentence)
 
 
 def _entry(turn: int, place: Hashable, value: Expr) -> Shown:
-    name = place_name(place)
-    return named(Maths(f"p_{turn}({name})", f"p_{{{turn}}}({latex_text(name)})"), value)
+    name = upright(place_name(place))
+    return Shown(f"p_{turn}({name.plain})", f"p_{{{turn}}}({name.latex})", value)
 
 
-def _turn_by_turn(chain: _Chain, turns: int, opening: Words) -> list[DerivationStep]:
+def _turn_by_turn(chain: _Chain, turns: int, opening: Words) -> Steps:
     """The matrix, and the distribution after each turn but the last, as far as there is room."""
-    words = (*opening, "Write ", Maths("p_k(s)", "p_k(s)"), " for the probability of state ")
-    words += (Maths("s", "s"), " after ", Maths("k", "k"), " turns, and ")
-    words += (Maths("P(s, t)", "P(s, t)"), " for the probability of a move. Then ", RULE, ".")
-    start = [Equalities(_entry(0, chain.game.start, sympy.S.One))]
-    places = chain.places(MOST_COLUMNS)
-    moves = move_table(as_chain(chain.game).turn, {chain.game.start: chain.moves(chain.game.start)})
-    steps = [DerivationStep(words, start, chain.matrix(places) if places else moves)]
+    words = opening + say("Write $p_k(s)$ for the probability of state $s$ after $k$ turns, and ")
+    words += say("$P(s, t)$ for the probability of a move. Then {}.", RULE)
+    places, start = chain.places(MOST_COLUMNS), checked(_entry(0, chain.start, sympy.S.One))
+    steps = [DerivationStep(words, *chain.tables(places), lines=[start])]
     rows: dict[int, StateDistribution] = {}
     columns: dict[Hashable, None] = {}
     for k in range(min(turns, MOST_ROWS)):
@@ -165,63 +159,48 @@ def _turn_by_turn(chain: _Chain, turns: int, opening: Words) -> list[DerivationS
         if len(rows) < turns:
             text += f" The rows from turn {len(rows)} to turn {turns - 1:,} are left out."
         ordered = places or list(StateDistribution.of(dict.fromkeys(columns, sympy.S.One)))
-        table = _table("Turn", ordered, {str(k): row for k, row in rows.items()})
-        lines = [Equalities(_entry(k, p, row[p])) for k, row in rows.items() for p in row]
-        steps.append(DerivationStep((text,), lines, [table]))
+        shown = _table("Turn", ordered, {str(k): row for k, row in rows.items()})
+        lines = [checked(_entry(k, p, row[p])) for k, row in rows.items() for p in row]
+        steps.append(DerivationStep(text, shown, lines=lines))
     return steps
 
 
-def _last_turn(
-    chain: _Chain, turns: int, result: Shown, inside: frozenset[Hashable] | set[Hashable]
-) -> Equalities:
+def _last_turn(chain: _Chain, turns: int, result: Shown, inside: Container[Hashable]) -> Line:
     if turns == 0:
-        return Equalities(result)
+        return checked(result)
     terms = []
     for place, chance in chain.after(turns - 1).items():
         if into := [c for to, c in chain.moves(place).items() if to in inside]:
-            terms.append(product([number(chance), total(map(number, into))], gather=False))
-    return Equalities(result, total(terms))
+            terms.append(product([chance, total(into)]))
+    return checked(result, total(terms))
 
 
-def _scores(chain: _Chain, turns: int, result: Shown) -> list[DerivationStep]:
+def _scores(chain: _Chain, turns: int, result: Shown) -> Steps:
     lines = []
     for k in range(min(turns, MOST_ROWS)):
-        pairs = [(c, chain.score(p)) for p, c in chain.after(k).items() if chain.score(p) != 0]
-        terms = total(product(map(number, pair), gather=False) for pair in pairs)
-        name = Maths(f"m_{k + 1}", f"m_{{{k + 1}}}")
-        lines.append(Equalities(named(name, tidy(terms.value)), terms))
-    means = [number(line.left.value) for line in lines]
-    words: Words = (
-        "For the mean score of a turn, multiply the probability of each state before it by "
-        "the mean score from that state.",
-    )
-    last = "Add them."
+        pairs = ((chance, chain.score(place)) for place, chance in chain.after(k).items())
+        terms = total(number(chance) * score for chance, score in pairs if score != 0)
+        lines.append(checked(named(sympy.Symbol(f"m_{k + 1}"), tidy(terms.value)), terms))
+    words = "For the mean score of a turn, multiply the probability of each state before it by "
+    words += "the mean score from that state."
+    means, last = [line.right for line in lines], "Add them."
     if turns > len(lines):
-        means.append(number(tidy(result.value - total(means).value)))
-        last = f"Add them. The last term is the sum for turns {len(lines) + 1} to {turns:,}."
-    added = DerivationStep((last,), [Equalities(result, total(means))])
-    return [DerivationStep(words, lines), added] if lines else [added]
+        means.append(tidy(result.value - sympy.Add(*means)))
+        last += f" The last term is the sum for turns {len(lines) + 1} to {turns:,}."
+    added = DerivationStep(last, checked(result, total(means)))
+    return [DerivationStep(words, *lines), added] if lines else [added]
 
 
-def _routes(
-    chain: _Chain, turns: int, inside: frozenset[Hashable], opening: Words, result: Shown
-) -> list[DerivationStep]:
+def _routes(chain: _Chain, turns: int, inside: Container[Hashable]) -> Account | None:
     """A sum over routes, for a chain that is too wide for a table."""
     if chain.places(MOST_COLUMNS) or not turns:
-        return []
+        return None
     moves: dict[Hashable, dict[Hashable, Expr]] = {}
-    layer = [chain.game.start]
+    layer = [chain.start]
     for k in range(turns):
         for place in layer:
             moves[k, place] = {(k + 1, to): c for to, c in chain.moves(place).items()}
         if len(moves) > MOST_UNROLLED:
-            return []
+            return None
         layer = list(dict.fromkeys(to for place in layer for to in chain.moves(place)))
-    start = (0, chain.game.start)
-    found = by_routes(moves, start, lambda at: at[1] in inside, lambda at: place_name(at[1]))
-    if not found:
-        return []
-    line = Equalities(result, found.chance)
-    first = move_table(as_chain(chain.game).turn, {chain.game.start: chain.moves(chain.game.start)})
-    body = [*found.parts, *aligned([line]), *first]
-    return [DerivationStep((*opening, *found.words), [line], body)]
+    return by_routes(moves, (0, chain.start), lambda at: at[1] in inside, lambda at: at[1])

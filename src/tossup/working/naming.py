@@ -9,8 +9,9 @@ import sympy
 from tossup import End, TossupError
 from tossup._document import ROWS_SHOWN, label
 from tossup._document.formula import latex_text
-from tossup._document.parts import Cell, Part, Table
-from tossup._document.spans import Maths, Name
+from tossup._document.parts import Part
+from tossup._document.spans import Name
+from tossup.working.prose import table
 from tossup.working.reward_chain import RewardChain
 
 Names = Mapping[Hashable, object] | Callable[..., object] | None
@@ -42,48 +43,42 @@ def given_names(groups: Sequence[tuple[Hashable, ...]], names: Names) -> list[ob
 
 def is_unwieldy(state: Hashable) -> bool:
     """Whether a state is too long, or too nested, to be a subscript. Words are never."""
-    text = _subscript(state)
+    text = subscript(state)
     if isinstance(state, str | End):
         return False
     return len(text) > LONGEST or "{" in text or "(" in text[1:]
 
 
-def numbered(chain: RewardChain, names: Names) -> dict[int, int]:
-    """A number for each group that has no name, if any of those is unwieldy."""
-    given, states = given_names(chain.groups, names), chain.states
-    unnamed = [index for index in chain.reading_order() if given[index] is None]
-    if not any(is_unwieldy(states[i]) for i in unnamed if (i, states[i]) != (0, ())):
-        return {}
-    in_use = {_subscript(name) for name in given if name is not None}
-    free = (number for number in count() if str(number) not in in_use)
-    return dict(zip(unnamed, free, strict=False))
-
-
 def key(pairs: Sequence[tuple[sympy.Symbol, Name]]) -> list[Part]:
     """A table of unknowns and their states, if there are any."""
-    rows = [[Cell((Maths.of(symbol),)), Cell((name,))] for symbol, name in pairs[:ROWS_SHOWN]]
-    more = f"... and {len(pairs) - len(rows):,} more." if len(pairs) > len(rows) else None
-    header = [Cell(("Unknown",)), Cell(("State",))]
-    return [Table(header, rows, caption=more, padded=True)] if rows else []
+    header = ["Unknown", "State"]
+    return [table(header, pairs[:ROWS_SHOWN], len(pairs), padded=True)] if pairs else []
 
 
-def unknowns(chain: RewardChain, names: Names) -> list[sympy.Symbol]:
-    """A symbol for each group, unlike the others and the game's own, to SymPy and to the eye."""
-    given, numbers = given_names(chain.groups, names), numbered(chain, names)
+def unknowns(chain: RewardChain, names: Names) -> tuple[list[sympy.Symbol], list[Part]]:
+    """A symbol for each group, unlike the others and the game's own, to SymPy and to the eye.
+
+    If a state with no name is unwieldy, all such are numbered, and a key to them comes too.
+    """
+    given, states = given_names(chain.groups, names), chain.states
+    unnamed = [index for index in chain.reading_order() if given[index] is None]
+    numbers: dict[int, int] = {}
+    if any(is_unwieldy(states[i]) for i in unnamed if (i, states[i]) != (0, ())):
+        in_use = {subscript(name) for name in given if name is not None}
+        numbers = dict(zip(unnamed, (n for n in count() if str(n) not in in_use), strict=False))
     taken = {sympy.latex(symbol) for symbol in chain.symbols}
     initials = {symbol.name[:1] for symbol in chain.symbols}
-    letters = chain.question.letters()
+    letters = chain.wording.letters
     letter = next((letter for letter in letters if letter not in initials), letters[0])
     symbols: dict[int, sympy.Symbol] = {}
     repeats: dict[str, int] = {}
-    states = chain.states
     # The author's names choose first, and strings last: 1 is P_1 and then "1" is P_{'1'}.
     for index in sorted(
         range(len(given)), key=lambda i: (given[i] is None, isinstance(states[i], str))
     ):
         name, state = given[index], states[index]
         if name is None:
-            text = "start" if index == 0 and state in ("", ()) else _subscript(state)
+            text = "start" if index == 0 and state in ("", ()) else subscript(state)
             text = str(numbers.get(index, text))
             symbol = _symbol(letter, text)
             if isinstance(state, str) and sympy.latex(symbol) in taken:
@@ -92,7 +87,7 @@ def unknowns(chain: RewardChain, names: Names) -> list[sympy.Symbol]:
                 repeats[text] = repeats.get(text, 1) + 1
                 symbol = _symbol(letter, f"{text} ({repeats[text]})")
         else:
-            symbol = name if isinstance(name, sympy.Symbol) else _symbol(letter, _subscript(name))
+            symbol = name if isinstance(name, sympy.Symbol) else _symbol(letter, subscript(name))
             if sympy.latex(symbol) in taken:
                 raise TossupError(
                     f"The name {name!r} for state {state!r} already belongs to another state or "
@@ -101,10 +96,11 @@ def unknowns(chain: RewardChain, names: Names) -> list[sympy.Symbol]:
                 )
         taken.add(sympy.latex(symbol))
         symbols[index] = symbol
-    return [symbols[index] for index in range(len(given))]
+    pairs = [(symbols[index], chain.name(states[index])) for index in numbers]
+    return [symbols[index] for index in range(len(given))], key(pairs)
 
 
-def _subscript(state: object) -> str:
+def subscript(state: object) -> str:
     if type(state) is tuple and len(state) > 1:
         return ",".join(label(part) for part in state)
     return label(state)

@@ -11,37 +11,24 @@ import sympy
 from tossup import End, Game, TossupError
 from tossup._document import label, labels
 from tossup._document.formula import latex_text
-from tossup._document.spans import Maths, Name, Words, listing
+from tossup._document.spans import Name, Words, listing
 from tossup._model.arena import Arena, Midturn
-from tossup._model.events import is_test
 from tossup._model.following import count_choosers
 from tossup._model.graph import Row
 from tossup._model.positions import mean_score
-from tossup._model.question import NOT_GIVEN, Chance, read_goal
+from tossup._model.question import NOT_GIVEN, read_goal
 from tossup._model.values import to_sympy
 from tossup._solvers.linear.shape import components
 from tossup._solvers.mdp.optimum import Optimum
 from tossup.chooser import RIVAL
 from tossup.strategy import optimise
-from tossup.working.derivation import (
-    EQUATIONS_SHOWN,
-    Derivation,
-    DerivationStep,
-    Stated,
-    aligned,
-    in_a_sentence,
-)
-from tossup.working.naming import Names, Unknown, given_names, is_unwieldy, key
-from tossup.working.question import Posed
-from tossup.working.shown import Equalities, named
+from tossup.working.derivation import EQUATIONS_SHOWN, Derivation, DerivationStep, in_a_sentence
+from tossup.working.naming import Names, Unknown, given_names, is_unwieldy, key, subscript
+from tossup.working.prose import either, say
+from tossup.working.question import wording
+from tossup.working.shown import Line, Shown, checked, named, number, stated
 
 MOST_EQUATIONS = 500
-
-
-def _line(unknown: sympy.Symbol, written: Sequence[Maths], result: sympy.Expr) -> Stated:
-    """An unknown, the ways in which it is written, and what it comes to."""
-    shown = Maths.of(unknown).equals(*dict.fromkeys(written))
-    return Stated(sympy.Eq(unknown, result, evaluate=False), shown)
 
 
 def work_backwards(
@@ -54,22 +41,20 @@ def work_backwards(
             "game.best().game or game.following(strategy). To play for the fewest turns, "
             "call luck.score(-1) in each, and derive(game)."
         )
-    sides = count_choosers(game.turn)
-    arena, optimum = optimise(game.turn, sides, game.start, read_goal(outcome), None, max_states)
+    sides, goal = count_choosers(game.turn), read_goal(outcome)
+    arena, optimum = optimise(game.turn, sides, game.start, goal, None, max_states)
     writer = _Writer(arena, optimum, names)
-    asked: Words = ("the expected total",)
-    if outcome is not NOT_GIVEN:
-        asked = Posed(Chance(outcome), is_test(outcome, arena.outcomes)).words()
+    asked = wording(goal, arena.outcomes).phrase
+    asked = ("the expected total",) if outcome is NOT_GIVEN else asked
     unknowns = {state: writer.symbols[node] for state, node in arena.states.items()}
     values = {state: optimum.worth(node) for state, node in arena.states.items()}
-    answer = optimum.worth(0)
-    conclusion = in_a_sentence(("with best play ", *asked), writer.symbols[0], answer)
+    result = named(writer.symbols[0], optimum.worth(0))
+    conclusion = in_a_sentence(("with best play ", *asked), result)
     steps: Iterable[DerivationStep] = writer.steps(asked)
     if (size := len(writer.symbols)) > MOST_EQUATIONS:
         words = f"The rest is left out, as there are {size:,} unknowns. Solved exactly, they give:"
-        last = Equalities(named(Maths.of(writer.symbols[0]), answer))
-        steps = [*islice(steps, 3), DerivationStep((words,), [last])]
-    return Derivation(steps, answer, unknowns, values, conclusion, repeats=True)
+        steps = [*islice(steps, 3), DerivationStep(words, checked(result))]
+    return Derivation(steps, result.value, unknowns, values, conclusion, repeats=True)
 
 
 class _Writer:
@@ -86,9 +71,7 @@ class _Writer:
         self._taken: set[sympy.Symbol] = set()
         self._is_numbered = names is None and any(map(is_unwieldy, arena.states))
         for at, ((state, first), name) in enumerate(zip(arena.states.items(), given, strict=True)):
-            parts = state if type(state) is tuple and state else [state]
-            text = ",".join(map(label, parts)) if name is None else label(name)
-            text = str(at) if self._is_numbered else text
+            text = subscript(at if self._is_numbered else state if name is None else name)
             self._name(first, text)
             for node in self._turns[first][1:]:
                 known = arena.nodes[node].situation.known  # type: ignore[union-attr]
@@ -102,7 +85,7 @@ class _Writer:
 
     def steps(self, asked: Words) -> Iterator[DerivationStep]:
         positions = self._arena.positions
-        words: Words = ("Write ", Maths("V", "V"), " for ", *asked, " with best play from a state.")
+        words = say("Write $V$ for {} with best play from a state.", asked)
         if len(self.symbols) > len(self._turns):
             words += (" After a semicolon comes what the chooser has learnt in that turn.",)
         words += (" Luck takes the average, and you take the option that is worth most.",)
@@ -112,9 +95,8 @@ class _Writer:
         if len(nodes) > MOST_EQUATIONS:
             nodes = nodes[:EQUATIONS_SHOWN]
             words += (" These are the first equations.",)
-        lines = [self._equation(node) for node in nodes]
         pairs = [(self.symbols[node], name) for node, name in self._names.items()]
-        yield DerivationStep(words, lines, [*key(pairs * self._is_numbered), *aligned(lines)])
+        yield DerivationStep(words, *key(pairs * self._is_numbered), *map(self._equation, nodes))
         links = [Row((), (), 1)] * len(positions)
         for first, turn in self._turns.items():
             ahead = [to for node in turn for row in positions[node].rows for to in row.targets]
@@ -122,9 +104,8 @@ class _Writer:
         for states in reversed(components(links, [0])):
             nodes = [node for first in states for node in reversed(self._turns[first])]
             if len(states) == 1 and states[0] not in links[states[0]].targets[1:]:
-                state = self._names[states[0]]
-                words = ("All that follows state ", state, " is known.", *self._choices(nodes))
-                yield DerivationStep(words, [self._compared(node) for node in nodes])
+                words = say("All that follows state {} is known.", self._names[states[0]])
+                yield DerivationStep(words + self._choices(nodes), *map(self._compared, nodes))
             else:
                 yield from self._loop(states, nodes)
 
@@ -135,35 +116,29 @@ class _Writer:
         words: Words = ("Play can come back to ", *those, ", so there is no end to work back from.")
         if chosen:
             words += (" Try a strategy, and then test it.", *self._choices(nodes, taken=True))
-        lines = []
-        for node in nodes:
-            right = self._sum(positions[node].rows[optimum.best(node)[0]], set(nodes))
-            lines.append(_line(self.symbols[node], [Maths.of(right)], right))
-        yield DerivationStep(words, lines)
-        worths = {node: optimum.worth(node) for node in nodes}
-        yield DerivationStep(
-            ("These equations are linear. Solve them; play that never ends is worth 0.",),
-            [_line(self.symbols[node], [Maths.of(v)], v) for node, v in worths.items()],
-        )
+        taken = (self._sum(positions[n].rows[optimum.best(n)[0]], set(nodes)) for n in nodes)
+        unknowns, worths = [self.symbols[n] for n in nodes], {n: optimum.worth(n) for n in nodes}
+        yield DerivationStep(words, *map(stated, unknowns, taken))
+        words = ("These equations are linear. Solve them; play that never ends is worth 0.",)
+        yield DerivationStep(words, *map(stated, unknowns, worths.values()))
         if chosen:
             words = ("With these values no option beats the one taken, so the strategy stands.",)
             tied = (optimum.worth_of(r) == worths[n] for n in chosen for r in positions[n].rows)
             if sum(tied) > sum(len(optimum.best(node)) for node in chosen):
                 words += (" An option that only waits can tie here, but loses if it is kept up.",)
-            yield DerivationStep(words, [self._compared(node) for node in chosen])
+            yield DerivationStep(words, *map(self._compared, chosen))
 
     def _choices(self, nodes: list[int], *, taken: bool = False) -> Words:
         """The best options, with the unknowns at which each is chosen."""
-        places: dict[tuple[Hashable, ...], list[Maths]] = {}
+        places: dict[tuple[Hashable, ...], list[Shown]] = {}
         for node in sorted(nodes):
             options, best = self._arena.positions[node].options, self._optimum.best(node)
             if len(options) > 1:
                 picked = tuple(options[place] for place in (best[:1] if taken else sorted(best)))
-                places.setdefault(picked, []).append(Maths.of(self.symbols[node]))
+                places.setdefault(picked, []).append(number(self.symbols[node]))
         words: Words = ()
         for picked, unknowns in places.items():
-            either = listing(map(Name, labels(picked)), conjunction="or")
-            words += (" Choose ", *either, " at ", *listing(unknowns), ".")
+            words += say(" Choose {} at {}.", either(picked), listing(unknowns))
         return words
 
     def _sum(self, row: Row, unknown: set[int] | None = None) -> sympy.Expr:
@@ -176,24 +151,22 @@ class _Writer:
             terms.append(sympy.Rational(int(weight), int(row.total)) * worth)
         return sympy.Add(*terms)
 
-    def _equation(self, node: int) -> Stated:
-        side, _, rows = self._arena.positions[node]
-        worths = [self._sum(row) for row in rows]
-        extreme = sympy.Min if side == RIVAL else sympy.Max
-        result = extreme(*worths, evaluate=False) if len(rows) > 1 else worths[0]
-        return _line(self.symbols[node], [self._options(node, worths)], result)
+    def _equation(self, node: int) -> Line:
+        rows = self._arena.positions[node].rows
+        return stated(self.symbols[node], self._best_of(node, [self._sum(row) for row in rows]))
 
-    def _compared(self, node: int) -> Stated:
-        rows, worth = self._arena.positions[node].rows, self._optimum.worth(node)
+    def _compared(self, node: int) -> Line:
+        rows = self._arena.positions[node].rows
         worths = [self._optimum.worth_of(row) if len(rows) > 1 else self._sum(row) for row in rows]
-        return _line(self.symbols[node], [self._options(node, worths), Maths.of(worth)], worth)
+        return stated(self.symbols[node], self._best_of(node, worths), self._optimum.worth(node))
 
-    def _options(self, node: int, worths: Sequence[sympy.Expr]) -> Maths:
+    def _best_of(self, node: int, worths: Sequence[sympy.Expr]) -> Shown:
         side, options, _ = self._arena.positions[node]
         if len(worths) == 1:
-            return Maths.of(worths[0])
-        extreme = "min" if side == RIVAL else "max"
-        each = list(zip(labels(options), map(Maths.of, worths), strict=True))
+            return number(worths[0])
+        extreme, function = ("min", sympy.Min) if side == RIVAL else ("max", sympy.Max)
+        each = list(zip(labels(options), map(number, worths), strict=True))
         plain = ", ".join(f"{name}: {worth.plain}" for name, worth in each)
         latex = r",\ ".join(rf"\underbrace{{{w.latex}}}_{{{latex_text(name)}}}" for name, w in each)
-        return Maths(f"{extreme}({plain})", rf"\{extreme}\Bigl\{{{latex}\Bigr\}}")
+        value = function(*worths, evaluate=False)
+        return Shown(f"{extreme}({plain})", rf"\{extreme}\Bigl\{{{latex}\Bigr\}}", value)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 import sympy
 from sympy import Expr, Symbol
 
-from tossup._document.spans import Maths, Words, listing
+from tossup._document.spans import Words, listing
 from tossup._solvers.walks.cases import Case, piecewise
 from tossup._solvers.walks.tail import Reward, Tail
+from tossup.working.derivation import DerivationStep, Steps
 from tossup.working.field import tidy
-from tossup.working.first_step import Step
-from tossup.working.sums import Line, Sum
+from tossup.working.prose import say
+from tossup.working.shown import Line, linear, number, stated
 
 
 class Passage:
@@ -50,7 +51,7 @@ class Passage:
 
     def _for_r(self) -> Line:
         onward = sorted(self._tail.onward.items())
-        return Line.giving(self.r, Sum([(tidy(c), self.r ** (step + 1)) for step, c in onward]))
+        return stated(self.r, linear((tidy(c), self.r ** (step + 1)) for step, c in onward))
 
     def _for_t(self) -> Line:
         terms = [
@@ -58,7 +59,7 @@ class Passage:
             for step, chance in sorted(self._tail.onward.items())
             if step >= 0
         ]
-        return Line.giving(self.t, Sum([(self._gain, sympy.S.One), *terms]))
+        return stated(self.t, linear([(self._gain, 1), *terms]))
 
     def lines(self) -> list[Line]:
         """The equations for r, and for t if that is neither 0 nor infinite."""
@@ -67,49 +68,46 @@ class Passage:
 
     def remarks(self) -> list[Words]:
         """What r and t are."""
-        r = f" is the probability of ever getting one step back from {self._where}: the smallest "
-        remarks: list[Words] = [(Maths.of(self.r), r, "root of its equation that is not negative.")]
-        return remarks + [(Maths.of(self.t), " is ", *self._gains)] * (len(self.lines()) - 1)
+        r = say("{} is the probability of ever getting one step back from {}", self.r, self._where)
+        r += (": the smallest root of its equation that is not negative.",)
+        return [r, say("{} is {}", self.t, self._gains)][: len(self.lines())]
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> Steps:
         """Set up the equation for r, choose its root, and then find t."""
-        r, j = Maths.of(self.r), Symbol("j")
-        words: Words = (f"Every state {self._where} takes the same steps. Let ", r)
-        words += (" be the probability of ever getting one step back from there. The walk skips ",)
-        words += ("no state on its way back, so getting back ", Maths.of(j))
-        words += (" steps has probability ", Maths.of(self.r**j), ". Look one turn ahead.")
-        steps: list[Step] = [(words, [self._for_r()])]
+        words = say("Every state {} takes the same steps. Let {} be the ", self._where, self.r)
+        words += say(
+            "probability of ever getting one step back from there. The walk skips no state on its "
+            "way back, so getting back $j$ steps has probability {}. Look one turn ahead.",
+            self.r ** Symbol("j"),
+        )
+        steps = [DerivationStep(words, self._for_r())]
         if self.r in (right := self._tail.next_chance(self.r)).free_symbols:
             steps.append(self._choice_of_root(right))
-        return steps + ([self._finding_t()] if self.total != 0 else [])
+        if self.total != 0:
+            words = say("Let {} be {} After a step out, the walk must make ", self.t, self._gains)
+            words += ("one such passage after another, and begins each only if the last got back.",)
+            if self.total.has(sympy.oo, -sympy.oo):
+                words += say(" Where the mean step is not backwards, {} cancels from this ", self.t)
+                words += ("equation, so that no finite value fits it.",)
+            steps.append(DerivationStep(words, self._for_t(), stated(self.t, self.total)))
+        return steps
 
-    def _choice_of_root(self, right: Expr) -> Step:
-        r, answer = Maths.of(self.r), Line.giving(self.r, Sum.of(self.root))
-        if (difference := sympy.factor(right - self.r)) == 0:
-            return ("The walk never moves, so it never gets back.",), [answer]
-        factors = [f for f in sympy.Mul.make_args(difference) if f.has(self.r)]
-        lines = [Line(Sum.of(sympy.Mul(*factors)), Sum([])), answer]
-        words: Words = ("Bring everything to one side, and factorise.",)
-        polynomial = sympy.Poly(difference, self.r)
-        if polynomial.degree() == 1:
-            return ("Solve for ", r, "."), [answer]
-        roots = list(sympy.roots(polynomial, cubics=False, quartics=False, multiple=True))
+    def _choice_of_root(self, right: Expr) -> DerivationStep:
+        r, answer = self.r, stated(self.r, self.root)
+        if (difference := sympy.factor(right - r)) == 0:
+            return DerivationStep("The walk never moves, so it never gets back.", answer)
+        if (polynomial := sympy.Poly(difference, r)).degree() == 1:
+            return DerivationStep(say("Solve for {}.", r), answer)
+        factorised = stated(sympy.Mul(*(f for f in sympy.Mul.make_args(difference) if f.has(r))), 0)
+        words = say("Bring everything to one side, and factorise.")
+        roots = sympy.roots(polynomial, cubics=False, quartics=False, multiple=True)
         if len(roots) == polynomial.degree():
-            distinct = [Maths.of(tidy(root)) for root in dict.fromkeys(roots)]
+            distinct = [number(tidy(root)) for root in dict.fromkeys(roots)]
             if len(distinct) == 1:
-                return (*words, " There is only one root."), lines
-            words += (" The roots are ", *listing(distinct), ".")
+                return DerivationStep((*words, " There is only one root."), factorised, answer)
+            words += say(" The roots are {}.", listing(distinct))
         words += (" The probability of getting back within a given number of turns starts at 0, ",)
-        words += ("and rises towards ", r, " as turns are added. Adding a turn puts it through ")
+        words += say("and rises towards {} as turns are added. Adding a turn puts it through ", r)
         words += ("the right-hand side of the last step, which is increasing, and so cannot ",)
-        words += ("carry it past a root. So ", r, " is the smallest root that is not negative.")
-        return words, lines
-
-    def _finding_t(self) -> Step:
-        t = Maths.of(self.t)
-        words: Words = ("Let ", t, " be ", *self._gains, " After a step out, the walk must make ")
-        words += ("one such passage after another, and begins each only if the last got back.",)
-        if self.total.has(sympy.oo, -sympy.oo):
-            words += (" Where the mean step is not backwards, ", t, " cancels from this equation, ")
-            words += ("so that no finite value fits it.",)
-        return words, [self._for_t(), Line.giving(self.t, Sum.of(self.total))]
+        words += say("carry it past a root. So {} is the smallest root that is not negative.", r)
+        return DerivationStep(words, factorised, answer)

@@ -1,51 +1,25 @@
 """From a user's question to its equations."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import sympy
 
-from tossup import Game, Solution, TossupError
+from tossup import Game, TossupError
 from tossup._document.formula import as_formula
 from tossup._document.parts import Aligned, Paragraph, Part
 from tossup._document.spans import Maths
 from tossup._document.text import as_text
+from tossup._model.events import is_test
 from tossup._model.limits import MAX_STATES
-from tossup._model.question import NOT_GIVEN, LongRunShares, read_question
-from tossup.working.balance import Balance
+from tossup._model.question import NOT_GIVEN, Chance, read_question
 from tossup.working.first_step import System
-from tossup.working.fixed_point import WalkSystem
+from tossup.working.long_run import Balance
 from tossup.working.naming import Names
-from tossup.working.question import Posed, as_chain
+from tossup.working.passage import Passage
 from tossup.working.reward_chain import RewardChain
+from tossup.working.walks import censored
 
 SHOWN = 16  # equations in a display
-
-
-def pose(
-    game: Game,
-    question: Posed,
-    *,
-    merged: bool,
-    names: Names,
-    max_states: int,
-    repeats_beyond: int | None,
-    with_roots: bool = False,
-    solution: Solution | None = None,
-) -> System:
-    """The equations of the right kind. `with_roots` puts in an endless walk's simple roots."""
-    if repeats_beyond is not None:
-        if isinstance(question.asked, LongRunShares):
-            raise TossupError(
-                "The long run is found only for a game with finitely many states. "
-                "Leave out repeats_beyond, and give the walk a wall."
-            )
-        return WalkSystem(game, question, repeats_beyond, merged, names, with_roots)
-    if isinstance(question.asked, LongRunShares):
-        if (turn := as_chain(game).turn) is not game.turn:  # list only the rows that are in reach
-            game = Game(lambda state, luck: turn(state, luck), game.start)
-        return Balance(RewardChain.of(game, question, max_states), names, game.long_run(max_states))
-    chain = RewardChain.of(game, question, max_states, solution)
-    return System(chain.merged() if merged else chain, names)
 
 
 class Equations(list[sympy.Eq]):
@@ -60,19 +34,20 @@ class Equations(list[sympy.Eq]):
     Eq(E_0, E_0/2 + 1)
     """
 
-    def __init__(self, system: System) -> None:
-        lines = system.lines()
+    def __init__(self, system: System, passages: Sequence[Passage] = ()) -> None:
+        lines = [line for each in passages for line in each.lines()] + system.lines()
         super().__init__(line.equation() for line in lines)
-        self.unknowns: dict[Hashable, sympy.Symbol] = system.by_state()
+        self.unknowns: dict[Hashable, sympy.Symbol] = system.by_state
         self._written = dict(zip(self[:SHOWN], lines, strict=False))
-        self._key, self._remarks = system.key(), system.remarks()
-        question, outcomes = system.chain.question, list(system.chain.endings)
-        if question.is_impossible(outcomes):
-            self._remarks.append(("The probability is 0, since", *question.out_of_reach(outcomes)))
+        self._key, chain = system.key, system.chain
+        self._remarks = [words for each in passages for words in each.remarks()] + system.remarks()
+        asked, ends = chain.asked, chain.endings
+        if isinstance(asked, Chance) and chain.winning is None and not is_test(asked.event, ends):
+            self._remarks.append(("The probability is 0, since ", *chain.wording.why_zero))
 
     def _maths(self, item: sympy.Expr) -> Maths:
         if item in self._written:
-            return self._written[item].maths()
+            return self._written[item].maths
         if isinstance(item, sympy.Eq):
             return Maths.of(item.lhs).equals(Maths.of(item.rhs))
         return Maths.of(item)
@@ -133,18 +108,13 @@ def equations(
     >>> system.unknowns[4]
     P_1
     """
-    question = Posed(
-        read_question(outcome, length, score, visits, long_run, required_by="equations")
-    )
+    asked = read_question(outcome, length, score, visits, long_run, required_by="equations")
     if merged and long_run:
         raise TossupError("Each state has a long-run share of its own. Leave out merged=True.")
-    return Equations(
-        pose(
-            game,
-            question,
-            merged=merged,
-            names=names,
-            max_states=max_states,
-            repeats_beyond=repeats_beyond,
-        )
-    )
+    if repeats_beyond is not None:
+        chain, passages = censored(game, asked, repeats_beyond, with_roots=False)
+    elif long_run:
+        return Equations(Balance(game, names, max_states))
+    else:
+        chain, passages = RewardChain.of(game, asked, max_states), []
+    return Equations(System(chain.merged() if merged else chain, names), passages)

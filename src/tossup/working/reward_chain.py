@@ -4,22 +4,24 @@ The answer from each state solves x = gain + P x. For a chance, a turn's gain is
 ending at once in the way that is asked for; for a mean, it is the mean amount of that turn.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import cast
+from typing import Any, cast
 
 import sympy
+from sympy import Expr
 
-from tossup import End, Game, Solution
-from tossup._document import label, labels
+from tossup import End, Game, Solution, TossupError
+from tossup._document import brief, label, labels
 from tossup._document.spans import Name
 from tossup._model.moves import MoveReader, Moves
+from tossup._model.question import Chance, Mean, Question, Variance, Visits
 from tossup._solvers.linear.shape import leading_to
 from tossup.working.field import Element, Field
-from tossup.working.lumping import coarsest_lumping
-from tossup.working.question import Posed, require_game
+from tossup.working.lumping import Edge, coarsest_lumping
+from tossup.working.question import Wording, endings_for, require_game, wanted_outcomes, wording
 
 Transitions = dict[int | End, Element]  # the chance of each next group or ending
 Scores = Mapping[Hashable, Moves]
@@ -29,19 +31,20 @@ Scores = Mapping[Hashable, Moves]
 class RewardChain:
     """Numbered groups of states. Group 0 holds the start; a group's first state stands for it."""
 
-    question: Posed
+    asked: Question[Any]
     groups: list[tuple[Hashable, ...]]
     rows: list[Transitions]
     gains: list[Element]  # what one turn adds to the answer: the constant in each equation
     endings: dict[Hashable, End]
+    winning: End | None  # the ending whose chance is asked for, if the game has it
     symbols: tuple[sympy.Symbol, ...]
     field: Field
-    solution: Solution  # which works out nothing until it is asked
+    solved: Callable[[Hashable], Expr]  # a state's answer, by the solver's own route
     boundless: frozenset[Hashable] = frozenset()  # states whose one move gains without bound
 
     @classmethod
     def of(
-        cls, game: Game, question: Posed, max_states: int, solution: Solution | None = None
+        cls, game: Game, asked: Question[Any], max_states: int, solution: Solution | None = None
     ) -> "RewardChain":
         """The chain with a group for each state. Pass the game's `solution` if it is to hand."""
         require_game(game)
@@ -50,49 +53,67 @@ class RewardChain:
         if game.start not in listed.states:
             game.paths(game.start)  # refuses a matrix that starts in an absorbing state
         states = sorted(listed.states, key=lambda state: state != game.start)
-        question = question.of_game(listed.states, listed.outcomes)
 
-        def gain(state: Hashable) -> sympy.Expr:
-            if question.score:
-                return listed.score(state)
-            if question.total == "flips":
-                return listed.flips(state)
-            return sympy.Integer(int(question.total == "turns" or state == question.visits))
+        def gain(state: Hashable) -> Expr:
+            if asked in (Mean("score"), Mean("flips")):
+                return listed.score(state) if asked == Mean("score") else listed.flips(state)
+            return sympy.Integer(int(asked in (Mean("turns"), Visits(state))))
 
         moves = {state: listed.moves(state) for state in states}
         gains = [gain(state) for state in states]
-        return cls.from_moves(question, moves, gains, listed.outcomes, listed.symbols, solution)
+        return cls.from_moves(asked, moves, gains, listed.outcomes, listed.symbols, solution)
 
     @classmethod
     def from_moves(
         cls,
-        question: Posed,
-        moves: Mapping[Hashable, Mapping[Hashable, sympy.Expr]],
-        amounts: Sequence[sympy.Expr],
+        asked: Question[Any],
+        moves: Mapping[Hashable, Mapping[Hashable, Expr]],
+        amounts: Sequence[Expr],
         outcomes: Sequence[Hashable],
         symbols: Sequence[sympy.Symbol],
         solution: Solution,
     ) -> "RewardChain":
         """A state's gain is its amount, plus its chance of ending at once as the question asks."""
+        if isinstance(asked, Visits) and asked.state not in list(moves):
+            raise TossupError(
+                f"No turn begins in the state {brief(asked.state)}, so it has no visits. "
+                f"Choose one of the game's states: {brief(tuple(moves)[:20])}."
+            )
         field = Field([*amounts, *(chance for row in moves.values() for chance in row.values())])
         number = {state: index for index, state in enumerate(moves)}
-        endings = question.endings(outcomes)
+        endings, wanted = endings_for(asked, outcomes), wanted_outcomes(asked, outcomes)
+        winning = next((endings[outcome] for outcome in wanted), None)
         rows: list[Transitions] = [{} for _ in moves]
-        for row, chances in zip(rows, moves.values(), strict=True):
+        gains = [field.element[amount] for amount in amounts]
+        for index, (row, chances) in enumerate(zip(rows, moves.values(), strict=True)):
             for to, chance in chances.items():
                 target = endings.get(to.outcome, to) if isinstance(to, End) else number[to]
                 field.accumulate(row, target, field.element[chance])
-        gains = [
-            field.element[amount] + row.get(question.winning, field.zero)
-            for amount, row in zip(amounts, rows, strict=True)
-        ]
-        groups: list[tuple[Hashable, ...]] = [(state,) for state in moves]
-        return cls(question, groups, rows, gains, endings, tuple(symbols), field, solution)
+            if winning in row:
+                gains[index] += row[winning]
 
-    @property
+        def solved(state: Hashable) -> Expr:
+            answer = (solution.from_state(state) if number[state] else solution)._answer  # noqa: SLF001 (questions are not public)
+            if isinstance(asked, Variance):
+                return answer(asked) + answer(Mean(asked.total)) ** 2
+            return answer(Chance(wanted.__contains__) if isinstance(asked, Chance) else asked)
+
+        groups: list[tuple[Hashable, ...]] = [(state,) for state in moves]
+        return cls(asked, groups, rows, gains, endings, winning, tuple(symbols), field, solved)
+
+    @cached_property
     def states(self) -> list[Hashable]:
         """The state that stands for each group."""
         return [group[0] for group in self.groups]
+
+    @cached_property
+    def index_of(self) -> dict[Hashable, int]:
+        """The group of every state."""
+        return {state: index for index, group in enumerate(self.groups) for state in group}
+
+    @cached_property
+    def wording(self) -> Wording:
+        return wording(self.asked, self.endings)
 
     def name(self, place: Hashable) -> Name:
         """What a state, or the outcome of an End, is called. No two of either are called alike."""
@@ -100,61 +121,44 @@ class RewardChain:
 
     @cached_property
     def _names(self) -> dict[Hashable, str]:
-        states = [state for group in self.groups for state in group]
-        names = dict(zip(states, labels(states), strict=True))
+        names = dict(zip(self.index_of, labels(list(self.index_of)), strict=True))
         return names | dict(zip(map(End, self.endings), labels(list(self.endings)), strict=True))
 
-    def solved(self, index: int) -> sympy.Expr:
-        """A group's answer by the solver's own route, which finds them all in one pass."""
-        state = self.groups[index][0]
-        return self.question.put_to(self.solution.from_state(state) if index else self.solution)
+    def edges(self, scores: Scores | None = None) -> Iterator[Edge]:
+        """Every move, to a group or an ending. Given `scores`, each is labelled with its score."""
+        for index, row in enumerate(self.rows):
+            if not scores:
+                yield from (Edge(index, to, self.field.written(c)) for to, c in row.items())
+                continue
+            for (to, _, score), chance in scores[self.states[index]].items():
+                target = self.endings[to.outcome] if isinstance(to, End) else self.index_of[to]
+                yield Edge(index, target, chance, score)
 
     def merged(self, scores: Scores | None = None) -> "RewardChain":
         """The smallest chain that answers the same question turn for turn.
 
         Given `scores`, it also keeps the chance of each score on the way to each group.
         """
-        states = self.states
-        rows, kinds, field = self.graph(scores)
-        members: dict[int, list[int]] = {}
-        for index, block in enumerate(blocks(rows, kinds, field)[: len(states)]):
-            members.setdefault(block, []).append(index)
+        states, indices = self.states, range(len(self.rows))
+
+        def kind(node: int | End) -> Hashable:
+            if isinstance(node, End):
+                return node
+            return self.field.written(self.gains[node]), states[node] in self.boundless
+
+        block = coarsest_lumping(self.edges(scores), kind)
         classes = [
-            sorted(indices, key=lambda index: (index != 0, _simplicity(states[index])))
-            for indices in members.values()
+            sorted(members, key=lambda index: (index != 0, _simplicity(states[index])))
+            for members in sympy.sift(indices, block.__getitem__).values()
         ]
-        number = {index: new for new, indices in enumerate(classes) for index in indices}
-        rows = [{} for _ in classes]
-        for row, indices in zip(rows, classes, strict=True):
-            for to, chance in self.rows[indices[0]].items():
+        number = {index: new for new, members in enumerate(classes) for index in members}
+        rows: list[Transitions] = [{} for _ in classes]
+        for row, members in zip(rows, classes, strict=True):
+            for to, chance in self.rows[members[0]].items():
                 self.field.accumulate(row, to if isinstance(to, End) else number[to], chance)
-        return replace(
-            self,
-            groups=[tuple(states[index] for index in indices) for indices in classes],
-            rows=rows,
-            gains=[self.gains[indices[0]] for indices in classes],
-        )
-
-    def graph(self, scores: Scores | None) -> tuple[list[Transitions], list[Hashable], Field]:
-        """What there is to lump: rows, the kind of each, and the field of their chances.
-
-        Given `scores`, each move passes through a node of its own, whose kind is its score.
-        """
-        is_boundless = (state in self.boundless for state in self.states)
-        gains = map(self.field.written, self.gains)
-        kinds: list[Hashable] = list(zip(gains, is_boundless, strict=True))
-        if not scores:
-            return self.rows, kinds, self.field
-        field = Field(chance for moves in scores.values() for chance in moves.values())
-        number = {state: index for index, group in enumerate(self.groups) for state in group}
-        rows: list[Transitions] = [{} for _ in self.groups]
-        for index, state in enumerate(self.states):
-            for (to, _, score), chance in scores[state].items():
-                target = self.endings[to.outcome] if isinstance(to, End) else number[to]
-                rows[index][len(rows)] = field.element[chance]
-                rows.append({target: field.one})
-                kinds.append(score)
-        return rows, kinds, field
+        groups = [tuple(states[index] for index in members) for members in classes]
+        gains = [self.gains[members[0]] for members in classes]
+        return replace(self, groups=groups, rows=rows, gains=gains)
 
     def reading_order(self) -> list[int]:
         """The groups by size if the states are numbers, or else outwards from the start."""
@@ -177,18 +181,14 @@ class RewardChain:
         gaining = (index for index, gain in enumerate(self.gains) if gain)
         return set(range(len(self.rows))) - self.leading_to(gaining)
 
-    def endless(self) -> set[int]:
-        """The groups whose answer is infinite."""
-        if self.question.score and self.trapped():
-            self.solved(0)  # refuses a score that has no expectation
-        boundless = {index for index, state in enumerate(self.states) if state in self.boundless}
-        return self.leading_to(boundless | self.trapped() - self.leading_to(self.worthless()))
-
-    @cached_property
-    def infinity(self) -> sympy.Expr:
-        """What an infinite answer is: only a score can fall."""
-        falls = self.question.score and self.endless() and self.solved(0).has(-sympy.oo)
-        return -sympy.oo if falls else sympy.oo
+    def endless(self) -> dict[int, Expr]:
+        """The groups whose answer is infinite, with that answer: only a score can fall."""
+        boundless = {self.index_of[state] for state in self.boundless}
+        endless = self.leading_to(boundless | self.trapped() - self.leading_to(self.worthless()))
+        # The solver refuses a score that has no expectation.
+        may_fall = self.asked == Mean("score") and (endless or self.trapped())
+        falls = may_fall and self.solved(self.states[0]).has(-sympy.oo)
+        return dict.fromkeys(endless, -sympy.oo if falls else sympy.oo)
 
 
 def read_scores(game: Game, chain: RewardChain) -> Scores:
@@ -199,13 +199,6 @@ def read_scores(game: Game, chain: RewardChain) -> Scores:
 
 def has_scores(scores: Scores) -> bool:
     return any(move.score != 0 for moves in scores.values() for move in moves)
-
-
-def blocks(rows: Sequence[Transitions], kinds: Sequence[Hashable], field: Field) -> list[int]:
-    """Lump rows. Those in one block are of one kind, and have equal chances of each ending."""
-    inner = [{to: c for to, c in row.items() if not isinstance(to, End)} for row in rows]
-    exits = [frozenset(move for move in row.items() if isinstance(move[0], End)) for row in rows]
-    return coarsest_lumping(inner, list(zip(kinds, exits, strict=True)), field)
 
 
 def _simplicity(state: object) -> tuple[object, ...]:

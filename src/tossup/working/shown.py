@@ -1,14 +1,16 @@
 """Arithmetic as a person sets it down: C(10, 2) * (1/12)**2 * (11/12)**8, not yet multiplied out.
 
-Each piece knows its exact value, so a line of `Equalities` is a claim that checks itself.
+Each piece knows its exact value, so a `checked` line is a claim that cannot be false.
 """
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
+from typing import TypeAlias
 
 import sympy
 from sympy import Expr
@@ -21,6 +23,8 @@ from tossup.working.agreement import confirm
 MOST_PIECES = 12  # a longer sum or product shows only its first three pieces and its last
 EASY = 100  # a fraction with a larger denominator is followed by its decimal
 
+Piece: TypeAlias = "Shown | Expr | int"
+
 
 class Binding(IntEnum):
     """How tightly a formula holds together, which decides where brackets are needed."""
@@ -29,11 +33,14 @@ class Binding(IntEnum):
 
 
 @dataclass(frozen=True)
-class Shown:
-    """A formula as it is written, and its value."""
+class Shown(Maths):
+    """A formula as it is written, and its value. Its operators write, and reduce nothing.
 
-    plain: str
-    latex: str
+    >>> (1 - (number(10) / 12) ** 4).plain
+    '1 - (10/12)**4'
+    """
+
+    latex: str = field()
     value: Expr
     binding: Binding = Binding.ATOM
 
@@ -43,15 +50,38 @@ class Shown:
             return self
         return Shown(f"({self.plain})", rf"\left({self.latex}\right)", self.value)
 
-    def inline(self) -> Maths:
-        return Maths(self.plain, self.latex)
+    def __sub__(self, other: Piece) -> "Shown":
+        return total([self], less=[other])
 
-    def in_cell(self) -> Span:
-        return Span(self.plain, self.latex)
+    def __rsub__(self, other: int) -> "Shown":
+        return total([other], less=[self])
+
+    def __mul__(self, other: Piece) -> "Shown":
+        return product([self, other])
+
+    def __truediv__(self, other: Piece) -> "Shown":
+        above, below = self.within(Binding.PRODUCT).plain, number(other)
+        if self.binding > Binding.SUM and "/" in above:
+            above = f"({above})"
+        plain = f"{above}/{below.within(Binding.POWER).plain}"
+        latex = rf"\frac{{{self.latex}}}{{{below.latex}}}"
+        if re.fullmatch(r"[\d/]+", self.plain + below.plain):  # a fraction of fractions
+            latex = rf"\frac{{{self.plain}}}{{{below.plain}}}"
+        return Shown(plain, latex, self.value / below.value, Binding.FRACTION)
+
+    def __pow__(self, exponent: int) -> "Shown":
+        if exponent == 1:
+            return self
+        base = self.within(Binding.ATOM)
+        latex = f"{base.latex}^{{{exponent}}}"
+        return Shown(f"{base.plain}**{exponent}", latex, base.value**exponent, Binding.POWER)
 
 
-def number(value: Expr | int) -> Shown:
-    """A value, as SymPy has it."""
+@lru_cache(maxsize=1024, typed=True)
+def number(value: Piece) -> Shown:
+    """A value, written as SymPy has it. What is already written stays as it is."""
+    if isinstance(value, Shown):
+        return value
     value = sympy.sympify(value)
     if too_long(value):
         return Shown(name_of(value), rf"\text{{about }}{sympy.latex(value.evalf(6))}", value)
@@ -65,8 +95,9 @@ def number(value: Expr | int) -> Shown:
     return Shown(maths.plain, maths.latex, value, binding)
 
 
-def named(name: Span, value: Expr) -> Shown:
-    """A name, such as Pr(A), for a value."""
+def named(name: Span | Expr, value: Expr) -> Shown:
+    """A name, such as Pr(A) or an unknown, for a value."""
+    name = name if isinstance(name, Span) else number(name)
     return Shown(name.plain, name.latex, value)
 
 
@@ -74,76 +105,84 @@ def choose(n: int, k: int) -> Shown:
     return Shown(f"C({n}, {k})", rf"\binom{{{n}}}{{{k}}}", sympy.Integer(math.comb(n, k)))
 
 
+def factorial(n: int) -> Shown:
+    return Shown(f"{n}!", f"{n}!", sympy.factorial(n))
+
+
 def orders(repeats: Iterable[int]) -> list[Shown]:
     """The multinomial coefficient for things that are repeated so many times, as factors."""
     repeats = sorted(repeats)
-    left = sum(repeats)
-    if left == len(repeats) > 1:
-        text = f"{left}!" if left > 2 else "2"
-        return [Shown(text, text, sympy.factorial(left))]
-    factors = []
-    for each in repeats[:-1]:
-        factors.append(choose(left, each))
-        left -= each
-    return factors
+    if sum(repeats) == len(repeats) > 1:
+        return [factorial(len(repeats)) if len(repeats) > 2 else number(2)]
+    return [choose(sum(repeats[at:]), each) for at, each in enumerate(repeats[:-1])]
 
 
-def quotient(above: Shown | int, below: Shown | int) -> Shown:
-    """A fraction that is not reduced."""
-    above, below = (number(each) if isinstance(each, int) else each for each in (above, below))
-    plain = f"{above.within(Binding.PRODUCT).plain}/{below.within(Binding.POWER).plain}"
-    if above.binding > Binding.SUM and "/" in above.plain:
-        plain = f"({above.plain})/{below.within(Binding.POWER).plain}"
-    latex = rf"\frac{{{above.latex}}}{{{below.latex}}}"
-    if re.fullmatch(r"[\d/]+", above.plain + below.plain):  # a fraction of fractions
-        latex = rf"\frac{{{above.plain}}}{{{below.plain}}}"
-    return Shown(plain, latex, above.value / below.value, Binding.FRACTION)
-
-
-def power(base: Shown, exponent: int) -> Shown:
-    if exponent == 1:
-        return base
-    base = base.within(Binding.ATOM)
-    latex = f"{base.latex}^{{{exponent}}}"
-    return Shown(f"{base.plain}**{exponent}", latex, base.value**exponent, Binding.POWER)
-
-
-def product(factors: Iterable[Shown], *, gather: bool = True) -> Shown:
-    """With `gather`, a factor that is repeated becomes a power, and a plain 1 is left out."""
-    factors = list(factors)
-    if gather:
-        repeats = Counter(factor for factor in factors if factor.plain != "1")
-        factors = [power(factor, times) for factor, times in repeats.items()]
-    if len(factors) < 2:
-        return factors[0] if factors else number(1)
+def product(factors: Iterable[Piece]) -> Shown:
+    shown = list(map(number, factors))
+    if len(shown) < 2:
+        return shown[0] if shown else number(1)
     pieces = []
-    for factor in factors:
-        plain = factor.within(Binding.POWER if factor.binding != Binding.PRODUCT else Binding.SUM)
+    for factor in shown:
+        plain = factor if factor.binding == Binding.PRODUCT else factor.within(Binding.POWER)
         pieces.append(Span(plain.plain, factor.within(Binding.PRODUCT).latex))
+    value = sympy.Mul(*(factor.value for factor in shown))
     pieces = _abridged(pieces, Span("...", r"\cdots"))
-    return Shown(
-        " * ".join(piece.plain for piece in pieces),
-        r" \times ".join(piece.latex for piece in pieces),
-        sympy.Mul(*(factor.value for factor in factors)),
-        Binding.PRODUCT,
-    )
+    return Shown(*_joined(pieces, " * ", r" \times "), value, Binding.PRODUCT)
 
 
-def total(added: Iterable[Shown], less: Iterable[Shown] = ()) -> Shown:
+def powers(factors: Iterable[Piece]) -> Shown:
+    """A product in which a factor that is repeated becomes a power, and a plain 1 is left out."""
+    repeats = Counter(factor for factor in map(number, factors) if factor.plain != "1")
+    return product(factor**times for factor, times in repeats.items())
+
+
+def total(added: Iterable[Piece], less: Iterable[Piece] = ()) -> Shown:
     """The sum of some terms, less some others."""
-    added, less = list(added), list(less)
-    if len(added) < 2 and not less:
-        return added[0] if added else number(0)
-    signed = [("+", term) for term in added] + [("-", term) for term in less]
+    terms = [("+", number(term)) for term in added] + [("-", number(term)) for term in less]
+    if len(terms) < 2 and not (terms and terms[0][0] == "-"):
+        return terms[0][1] if terms else number(0)
     pieces: list[Span] = []
-    for sign, term in signed:
-        term = term.within(Binding.PRODUCT) if pieces or sign == "-" else term
-        lead = f" {sign} " if pieces else sign.strip("+")
-        pieces.append(Span(lead + term.plain, lead + term.latex))
+    for sign, term in terms:
+        pieces.append(_signed(sign, term, is_first=not pieces))
+    value = sympy.Add(*(term.value if sign == "+" else -term.value for sign, term in terms))
     pieces = _abridged(pieces, Span(f" {sign} ...", rf" {sign} \cdots"))
-    value = sympy.Add(*(term.value for term in added), *(-term.value for term in less))
-    plain, latex = "".join(p.plain for p in pieces), "".join(p.latex for p in pieces)
-    return Shown(plain, latex, value, Binding.SUM)
+    return Shown(*_joined(pieces), value, Binding.SUM)
+
+
+def linear(terms: Iterable[tuple[Expr, Piece]]) -> Shown:
+    """A sum such as 1/3 + (2/3) P_1, of coefficients times 1, an unknown or another such sum.
+
+    A sum that is put in for an unknown stays in its brackets, for SymPy too.
+    """
+    pieces: list[Span] = []
+    values, is_nested = [], False
+    for coefficient, factor in terms:
+        sign = "-" if coefficient.as_coeff_Mul()[0].is_negative else "+"
+        size, inner = number(-coefficient if sign == "-" else coefficient), number(factor)
+        is_sum = isinstance(factor, Shown)
+        if factor == 1:
+            term = size.within(Binding.PRODUCT if sign == "-" else Binding.SUM)
+        else:
+            term = inner.within(Binding.ATOM if is_sum and coefficient != 1 else Binding.SUM)
+        plain, latex = term.plain, term.latex
+        if factor != 1 and size.value != 1:
+            plain = f"{size.within(Binding.ATOM).plain}*{plain}"
+            latex = size.within(Binding.PRODUCT).latex + (" " if is_sum else r"\, ") + latex
+        pieces.append(_signed(sign, Shown(plain, latex, term.value), is_first=not pieces))
+        values.append(sympy.Mul(coefficient, inner.value, evaluate=not is_sum))
+        is_nested |= is_sum
+    value = sympy.Add(*values, evaluate=not is_nested)
+    return Shown(*_joined(pieces or [number(0)]), value, Binding.SUM)
+
+
+def _signed(sign: str, term: Shown, is_first: bool) -> Span:
+    lead = sign.strip("+") if is_first else f" {sign} "
+    term = term.within(Binding.PRODUCT) if lead else term
+    return Span(lead + term.plain, lead + term.latex)
+
+
+def _joined(pieces: list[Span], plain: str = "", latex: str = "") -> tuple[str, str]:
+    return plain.join(each.plain for each in pieces), latex.join(each.latex for each in pieces)
 
 
 def _abridged(pieces: list[Span], gap: Span) -> list[Span]:
@@ -163,22 +202,30 @@ def decimal(value: Expr) -> Span:
     return Span(plain, mantissa + (exponent and rf" \times 10^{{{int(exponent)}}}"))
 
 
-class Equalities:
-    """A line such as Pr(A) = 1 - (5/6)**4 = 671/1296, whose sides must all have one value.
+@dataclass(frozen=True)
+class Line:
+    """A line of working: its two ends for SymPy, and the whole of it for the eye."""
 
-    If it `ends`, its last side is that value as SymPy writes it.
-    """
-
-    def __init__(self, left: Shown, *sides: Shown, ends: bool = True) -> None:
-        for side in sides:
-            confirm(side.value, left.value)
-        self.left = left
-        last = [] if sides and (not ends or is_unwieldy(left.value)) else [number(left.value)]
-        self._sides = list({side.plain: side for side in (*sides, *last)}.values())
+    left: Expr
+    right: Expr
+    maths: Maths
 
     def equation(self) -> sympy.Eq:
-        return sympy.Eq(sympy.Symbol(self.left.plain), self.left.value, evaluate=False)
+        return sympy.Eq(self.left, self.right, evaluate=False)
 
-    def maths(self) -> Maths:
-        line = self.left.inline().equals(*map(Shown.inline, self._sides))
-        return line.then(decimal(self.left.value))
+
+def stated(left: Piece, *sides: Piece) -> Line:
+    """An equation in unknowns, such as P_0 = 1/3 + (2/3) P_1."""
+    first, last = number(left), number(sides[-1]).value
+    maths = first.equals(*{side.plain: side for side in map(number, sides)}.values())
+    is_irrational = last.is_number and not last.is_rational
+    return Line(first.value, last, maths.then(decimal(last)) if is_irrational else maths)
+
+
+def checked(left: Shown, *sides: Shown) -> Line:
+    """A line such as Pr(A) = 1 - (5/6)**4 = 671/1296, whose sides must all have one value."""
+    for side in sides:
+        confirm(side.value, left.value)
+    last = [] if sides and is_unwieldy(left.value) else [number(left.value)]
+    maths = left.equals(*{side.plain: side for side in (*sides, *last)}.values())
+    return Line(sympy.Symbol(left.plain), left.value, maths.then(decimal(left.value)))

@@ -1,96 +1,77 @@
-"""Solve a system of equations by the method that a person would see first."""
+"""Solve first-step equations by the method that a person would see first."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
-from tossup import End, Game, TossupError
+from tossup import End, Game
+from tossup._document import count
 from tossup._document.parts import Part
-from tossup._document.spans import Maths
-from tossup.working.balance import Balance
-from tossup.working.counting.moves import move_table, place_name
-from tossup.working.derivation import Derivation, DerivationStep, aligned
+from tossup._document.spans import listing
+from tossup._model.events import is_test
+from tossup._model.question import Chance, Visits
+from tossup.working.agreement import confirm
+from tossup.working.counting.moves import move_table
+from tossup.working.derivation import Derivation, DerivationStep
 from tossup.working.difference import between_walls
-from tossup.working.first_step import MOST_CONFIRMED_WITH_SYMBOLS, System, Values
+from tossup.working.first_step import System
 from tossup.working.forwards import backwards, sum_of_waits
-from tossup.working.question import as_chain
-from tossup.working.reversible import detailed_balance, uniform
-from tossup.working.shown import Equalities, named
-from tossup.working.substitution import FIRST_STEPS, Elimination, TooLong
+from tossup.working.prose import joined, place_name, say
+from tossup.working.substitution import MOST_WITH_SYMBOLS, substitute
 from tossup.working.typical import with_typical
 
+MOST_CONFIRMED = 1_000  # states, for the solver to check a derivation that has no symbols
 
-def solve(system: System, game: Game | None, all_states: bool) -> Derivation:
+
+def by_first_steps(system: System, game: Game | None, all_states: bool) -> Derivation:
     """The derivation. Given the `game`, it shows where the chances of its moves come from."""
-    moves = _move_table(system, game) if game else []
-    if isinstance(system, Balance) and (found := uniform(system) or detailed_balance(system)):
-        (words, lines), *others = found[0]
-        first = DerivationStep(words, lines, [*system.key(), *aligned(lines), *moves])
-        return _finished(system, [first, *(DerivationStep(*step) for step in others)], found[1])
-    opening = system.opening()
-    steps = [DerivationStep(*step) for step in opening]
-    at = 0 if isinstance(system, Balance) else -1  # the step that has all the equations
-    words, lines = opening[at]
-    steps[at] = DerivationStep(words, lines, [*system.key(), *with_typical(system, lines), *moves])
-    if type(system) is System:
-        for method in (backwards,) if all_states else (sum_of_waits, between_walls, backwards):
-            if short := method(system):
-                return _finished(system, steps + short[0], short[1])
-    elimination = Elimination(system)
-    try:
-        values = elimination.solve(all_states)
-    except TooLong as cause:
-        return _abridged(system, steps + elimination.steps[:FIRST_STEPS], cause)
-    return _finished(system, steps + elimination.steps, values)
+    chain, first = system.chain, first_step(system, moves_of(system, game) if game else [])
+    short_cuts = (backwards,) if all_states else (sum_of_waits, between_walls, backwards)
+    short = next(filter(None, (method(system) for method in short_cuts)), None)
+    steps, values = short or substitute(system, [0, *system.order] if all_states else [0])
+    if len(system.by_state) <= (MOST_WITH_SYMBOLS if chain.symbols else MOST_CONFIRMED):
+        # Visits are found forwards, so each further start would cost a solution of its own.
+        for index in [0] if isinstance(chain.asked, Visits) else values:
+            confirm(values[index], chain.solved(chain.states[index]))
+    return system.derivation([first, *steps], values)
 
 
-def _finished(system: System, steps: list[DerivationStep], found: Values) -> Derivation:
-    closing, values = system.closing(found)
-    return _derivation(system, [*steps, *(DerivationStep(*step) for step in closing)], values)
+def first_step(system: System, moves: Sequence[Part] = (), note: str = "") -> DerivationStep:
+    """Name the unknowns, say which states are merged, and set down the equations."""
+    chain, lines = system.chain, system.lines()
+    words = say("Let {} be {} from the start", system.symbols[0], chain.wording.phrase)
+    words += (", and likewise for each state. " if system.order[1:] else ". ",)
+    merged = [chain.groups[index] for index in system.order if len(chain.groups[index]) > 1]
+    if len(merged) > 3:
+        states = count(len(system.by_state), "state")
+        words += (f"Merging those that are alike turns {states} into {len(chain.groups)}. ",)
+    elif merged:
+        first, *others = (listing(map(chain.name, group)) for group in merged)
+        words += say("States {}. ", joined([(*first, " are alike"), *others], "; so are "))
+    words += say("Look one turn ahead.{}{}", chain.wording.constant, note)
+    shown = [*system.key, *with_typical(system, system.forms, lines), *moves]
+    return DerivationStep(joined([words, *system.remarks()], " "), *shown, lines=lines)
 
 
-def _abridged(system: System, steps: list[DerivationStep], cause: TooLong) -> Derivation:
-    chain = system.chain
-    if chain.symbols and sum(map(len, chain.groups)) > MOST_CONFIRMED_WITH_SYMBOLS:
-        raise TossupError(
-            f"This derivation would be too long to read: {cause}, and so would its answer. Put "
-            "numbers in place of the symbols, or derive a smaller case of the game."
-        )
-    value = system.solved(0)
-    words = f"The other steps are left out, since {cause}. Solved exactly, the equations give:"
-    last = DerivationStep((words,), [Equalities(named(Maths.of(system.symbols[0]), value))])
-    return _derivation(system, [*steps, last], {0: value})
-
-
-def _derivation(system: System, steps: list[DerivationStep], values: Values) -> Derivation:
-    groups = system.chain.groups
-    by_state = {s: values[i] for i in system.order if i in values for s in groups[i]}
-    answer, conclusion = system.answer(values), system.conclusion(values)
-    return Derivation(steps, answer, system.by_state(), by_state, conclusion, repeats=True)
-
-
-def _move_table(system: System, game: Game) -> list[Part]:
-    """The moves that appear in the equations."""
-    chain, is_balance = system.chain, isinstance(system, Balance)
-    first = {state: group[0] for group in chain.groups for state in group}
-    states = chain.states
+def moves_of(system: System, game: Game) -> list[Part]:
+    """A table of the moves that appear in the equations."""
+    chain, states, group = system.chain, system.chain.states, system.chain.index_of
+    is_event = isinstance(chain.asked, Chance) and is_test(chain.asked.event, chain.endings)
 
     def place(to: Hashable) -> Hashable:
-        return chain.endings.get(to.outcome, to) if isinstance(to, End) else first[to]
+        return chain.endings.get(to.outcome, to) if isinstance(to, End) else states[group[to]]
+
+    def name(to: Hashable) -> str:
+        if isinstance(to, End):
+            return "the event" if is_event else place_name(to)
+        alike = chain.groups[group[to]]
+        return " or ".join(map(place_name, alike[:3])) + " or ..." * (len(alike) > 3)
 
     moves = {
         states[index]: [
             to if isinstance(to, End) else states[to]
             for to in chain.rows[index]
-            if not isinstance(to, End) or to == chain.question.winning
+            if not isinstance(to, End) or to == chain.winning
         ]
         for index in dict.fromkeys([0, *system.order])
         if not isinstance(states[index], End)
     }
-    groups = {group[0]: group for group in chain.groups}
-
-    def name(to: Hashable) -> str:
-        alike = groups.get(to, (to,))
-        if chain.question.is_test and isinstance(to, End):
-            return "the event"
-        return " or ".join(map(place_name, alike[:3])) + " or ..." * (len(alike) > 3)
-
-    return move_table((as_chain(game) if is_balance else game).turn, moves, place, name)
+    return move_table(game.turn, moves, place, name)

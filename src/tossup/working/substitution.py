@@ -5,43 +5,60 @@ Where an equation reads x = a + b x, it is rewritten (1 - b) x = a, and then x =
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tossup._document.spans import Maths, Words, listing
-from tossup.working.derivation import DerivationStep
-from tossup.working.first_step import CONSTANT, Form, System, Term, Values, unknowns_in
-from tossup.working.sums import Line, Sum
+from tossup import TossupError
+from tossup._document.spans import Words, listing
+from tossup.working.derivation import DerivationStep, Steps
+from tossup.working.first_step import CONSTANT, Form, System, Term, Working, unknowns_in
+from tossup.working.prose import say
+from tossup.working.shown import Line, checked, named, stated
 
 MAX_UNKNOWNS, MAX_STEPS = 200, 500
+MOST_WITH_SYMBOLS = 60  # states, for the solver to be asked for a formula
 FIRST_STEPS = 2  # that are shown of a working that is too long
 
 
-class TooLong(Exception):
+def substitute(system: System, wanted: Sequence[int]) -> Working:
+    """Find these unknowns in order or, if that is too long, begin and give the solver's answer."""
+    elimination, chain = _Elimination(system), system.chain
+    try:
+        return elimination.solve(wanted)
+    except _TooLong as error:
+        cause = str(error)
+    if chain.symbols and len(system.by_state) > MOST_WITH_SYMBOLS:
+        raise TossupError(
+            f"This derivation would be too long to read: {cause}, and so would its answer. Put "
+            "numbers in place of the symbols, or derive a smaller case of the game."
+        )
+    value = chain.solved(chain.states[0])
+    words = f"The other steps are left out, since {cause}. Solved exactly, the equations give:"
+    last = DerivationStep(words, checked(named(system.symbols[0], value)))
+    return [*elimination.steps[:FIRST_STEPS], last], {0: value}
+
+
+class _TooLong(Exception):
     """Its argument says why the working cannot go on."""
 
 
-class Elimination:
+class _Elimination:
     """The steps so far, and the latest equation for each unknown that has been dealt with."""
 
     def __init__(self, system: System) -> None:
-        self.system = system
-        self.field = system.chain.field
-        self.steps: list[DerivationStep] = []
-        self.solved: dict[int, Form] = {}
+        self.system, self.field = system, system.chain.field
+        self.steps: Steps = []
+        self.solved: dict[int, Form] = {i: {} for i in system.order if i in system.worthless}
 
-    def solve(self, all_states: bool) -> Values:
-        """Find the start's unknown and then, if asked, the rest."""
-        system = self.system
-        self._clear_worthless()
-        wanted = system.wanted(all_states)
+    def solve(self, wanted: Sequence[int]) -> Working:
+        system, chain = self.system, self.system.chain
+        if zeros := [index for index in self.solved if index not in system.stuck]:
+            states = listing((chain.name(chain.states[i]) for i in zeros), conjunction="or")
+            words = say("From state {} {}", states, chain.wording.why_zero)
+            self._write(words, [stated(system.symbols[index], 0) for index in zeros])
         for index in list(self._farthest_first(wanted)):
             self._bring_up_to_date(system.forms[index])
             self._solve_for(index, system.forms[index])
         if len(wanted) > 1:
             self._bring_up_to_date(self.solved)
-        return self._found()
-
-    def _found(self) -> Values:
-        """The unknowns that have been found outright."""
-        return dict.fromkeys(self.system.endless, self.system.chain.infinity) | {
+        return self.steps, system.endless | {
             index: self.field.written(form.get(CONSTANT, self.field.zero))
             for index, form in self.solved.items()
             if not unknowns_in(form)
@@ -49,19 +66,10 @@ class Elimination:
 
     def _write(self, words: Words, lines: Sequence[Line]) -> None:
         if len(self.steps) == FIRST_STEPS and (size := len(self.system.order)) > MAX_UNKNOWNS:
-            raise TooLong(f"there are {size:,} unknowns")
+            raise _TooLong(f"there are {size:,} unknowns")
         if len(self.steps) == MAX_STEPS:
-            raise TooLong(f"there would be more than {MAX_STEPS} steps")
-        self.steps.append(DerivationStep(words, lines))
-
-    def _clear_worthless(self) -> None:
-        system, chain = self.system, self.system.chain
-        self.solved = {index: {} for index in system.order if index in system.worthless}
-        if zeros := [index for index in self.solved if index not in system.stuck]:
-            states = listing((chain.name(chain.groups[i][0]) for i in zeros), conjunction="or")
-            cause = chain.question.out_of_reach(list(chain.endings))
-            lines = [Line.giving(system.symbols[index], Sum([])) for index in zeros]
-            self._write(("From state ", *states, *cause), lines)
+            raise _TooLong(f"there would be more than {MAX_STEPS} steps")
+        self.steps.append(DerivationStep(words, *lines))
 
     def _farthest_first(self, roots: Sequence[int]) -> Iterator[int]:
         """Each open unknown after those that it leads to, as far as loops allow."""
@@ -88,35 +96,28 @@ class Elimination:
                 needed.update(form)
         for index in reversed(self.solved):
             if index in needed:
-                self._solve_for(index, self.solved[index], "Go back and substitute for ")
+                self._solve_for(index, self.solved[index], "Go back and substitute")
 
-    def _solve_for(self, index: int, form: Form, verb: str = "Substitute for ") -> None:
-        system = self.system
-        symbol = system.symbols[index]
-        name = Maths.of(symbol)
-        words: Words = (name, " is on both sides of its equation.")
-        gather: Words = (" Gather it on the left, and divide.",)
-        lines: list[Line] = []
-        if known := {
-            other: self.solved[other] for other in unknowns_in(form) if other in self.solved
-        }:
-            words = (verb, *system.named(list(known)), " in the equation for ", name, ".")
-            gather = (" Gather ", name, " on the left, and divide.")
-            lines = [Line.giving(symbol, system.sum(form, known))]
+    def _solve_for(self, index: int, form: Form, verb: str = "Substitute") -> None:
+        system, symbol = self.system, self.system.symbols[index]
+        known = {other: self.solved[other] for other in unknowns_in(form) if other in self.solved}
+        self.solved[index] = form
+        if not known and index not in form:
+            return
+        sides = [(symbol, system.sum(form, known))]
+        words = say("{} is on both sides of its equation.", symbol)
+        if known:
+            words = say("{} for {} in the equation for {}.", verb, system.listed(known), symbol)
             form = self._substitute(form, known)
-            result = Line.giving(symbol, system.sum(form))
-            # After multiplying by 1 the two lines can be the same.
-            lines = [result] if result.maths() == lines[0].maths() else [*lines, result]
         if index in form:
-            lines = lines[:1] or [Line.giving(symbol, system.sum(form))]
+            words += say(" Gather {} on the left, and divide.", symbol if known else "it")
             left = self.field.one - form[index]
             rest = {other: value for other, value in form.items() if other != index}
-            lines.append(Line(system.sum({index: left}), system.sum(rest)))
+            sides.append((system.sum({index: left}), system.sum(rest)))
             form = self._readable({other: value / left for other, value in rest.items()})
-            lines.append(Line.giving(symbol, system.sum(form)))
-            words += gather
-        if lines:
-            self._write(words, lines)
+        lines = [stated(*pair) for pair in (*sides, (symbol, system.sum(form)))]
+        # After multiplying by 1, two lines can be the same.
+        self._write(words, list({line.maths: line for line in lines}.values()))
         self.solved[index] = form
 
     def _substitute(self, form: Form, known: dict[int, Form]) -> Form:
@@ -129,7 +130,7 @@ class Elimination:
 
     def _readable(self, form: Form) -> Form:
         if any(map(self.field.is_unreadable, form.values())):
-            raise TooLong("a single coefficient would fill several lines")
+            raise _TooLong("a single coefficient would fill several lines")
         if len(form) > 30:
-            raise TooLong("one equation would hold more than 30 terms")
+            raise _TooLong("one equation would hold more than 30 terms")
         return form

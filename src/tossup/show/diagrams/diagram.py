@@ -17,7 +17,7 @@ from tossup.show.lines import text
 from tossup.show.output import Output
 from tossup.show.tables import table
 from tossup.working.naming import Names
-from tossup.working.question import Posed, as_chain, require_game
+from tossup.working.question import as_chain, require_game
 from tossup.working.reward_chain import RewardChain
 
 MAX_NODES = 50
@@ -106,7 +106,7 @@ def drawable(game: Game, question: Question[Any], merged: bool = False) -> Rewar
                 "The outcome is continuous, so no ending of a diagram can stand for that event. "
                 "Leave it out, or use show.density(game.solve(), highlight=event)."
             )
-        chain = RewardChain.of(game, Posed(question), most, solution)
+        chain = RewardChain.of(game, question, most, solution)
     except TooManyStates:
         size = "too many states to list here"
     else:

@@ -12,7 +12,6 @@ from typing import Any
 from sympy import Expr
 
 from tossup import End, Game, TossupError
-from tossup._document.formula import latex_text
 from tossup._document.spans import Maths, Words
 from tossup._model import events
 from tossup._model.continuous.stand_in import stand_ins
@@ -24,14 +23,13 @@ from tossup._solvers.integrals.solver import IntegralSolver
 from tossup._solvers.integrals.turns import Integrated
 from tossup.luck import Luck
 from tossup.turn import Turn
-from tossup.working.agreement import confirm
 from tossup.working.continuous.loops import by_integral_equation
 from tossup.working.continuous.one_turn import Draws, value_of
-from tossup.working.counting.moves import place_name
-from tossup.working.derivation import Derivation, DerivationStep, preceded
-from tossup.working.events import B, Worker, concluded, described, divided, event_names, pr
-from tossup.working.moments import expectation, moment_name, variance_step
-from tossup.working.shown import Equalities, Shown, named, number, quotient
+from tossup.working.derivation import Derivation, Steps, concluded, preceded
+from tossup.working.events import Worker, divided
+from tossup.working.moments import B, Moment
+from tossup.working.prose import described, event_names, place_name, pr, say, upright
+from tossup.working.shown import Shown, named
 
 MOST_MOVES = 2  # whose integrals are shown
 
@@ -57,8 +55,8 @@ def with_draws(
         if is_of_ending:
             return _of_ending(worker, draws, asked)
         if isinstance(asked, Mean | Variance) and asked.total == "score":
-            answer = worker.solver.answer(asked)
-            return _moments(draws, "score", asked, answer)
+            moment = Moment("the score", isinstance(asked, Variance))
+            return _moments(draws, moment, worker.solver.answer(asked))
     rest = discrete(replace(worker, game=Game(Integrated(turn), game.start)))
     return preceded(_moves(game, draws), rest)
 
@@ -75,87 +73,64 @@ def _joined(turn: Turn) -> Turn:
 
 
 def _of_ending(worker: Worker, draws: Draws, asked: Question[Any]) -> Derivation:
-    solution, steps = worker.solution, []
+    solution, steps, given = worker.solution, [], None
     a, b, a_and_b, a_given_b = event_names(path.to.outcome for path in draws.paths)
-
-    def let(name: Maths, event: events.Event, role: str = "asked about") -> Words:
-        return ("Let ", name, " be ", *described(event, [event] * (not callable(event)), role=role))
-
-    def chance(name: Maths, opening: Words, *both: events.Event) -> Shown:
-        verdicts = draws.tested(*both)
-        found = named(pr(name), value_of(verdicts))
-        steps.extend(draws.chance(verdicts, found, (*opening, ". ")))
-        return found
-
-    if isinstance(asked, Chance):
-        result = named(pr(a), solution.chance(asked.event))
-        opening = (*draws.laws(), *let(a, asked.event), ". ")
-        steps = draws.chance(draws.tested(asked.event), result, opening)
-        return concluded(steps, (pr(a),), pr(a), result.value)
-    given, conditions = None, []
+    conditions = [asked.condition] if isinstance(asked, Given) else []
     if isinstance(asked, Given):
-        conditions, asked = [condition := asked.condition], asked.asked
-        solution, b = solution.given(condition), b if isinstance(asked, Chance) else B
-        given = chance(b, (*draws.laws(), *let(b, condition, "given")), condition)
-    if not (given and isinstance(asked, Chance)):
-        answer = solution.chances.variance if isinstance(asked, PayoffVariance) else solution.payoff
-        return preceded(steps, _moments(draws, "outcome", asked, answer, given, *conditions))
-    both = chance(a_and_b, (*let(a, asked.event), ", and take ", a_and_b), condition, asked.event)
-    result = named(name := pr(a_given_b), solution.chance(asked.event))
-    return concluded([*steps, divided(both, given, result)], (name,), name, result.value)
+        solution, asked = solution.given(asked.condition), asked.asked
+        b, verdicts = b if isinstance(asked, Chance) else B, draws.tested(*conditions)
+        opening = say("{}Let {} be {}. ", draws.laws(), b, described(conditions[0], role="given"))
+        steps = draws.chance(verdicts, given := named(pr(b), value_of(verdicts)), opening)
+    if not isinstance(asked, Chance):
+        moment = Moment("the outcome", isinstance(asked, PayoffVariance), bool(given))
+        answer = solution.chances.variance if moment.is_variance else solution.payoff
+        return preceded(steps, _moments(draws, moment, answer, given, *conditions))
+    result = named(pr(a_given_b if given else a), solution.chance(asked.event))
+    verdicts = draws.tested(*conditions, asked.event)
+    opening = say("Let {} be {}", a, described(asked.event))
+    if not given:
+        return concluded(draws.chance(verdicts, result, (*draws.laws(), *opening, ". ")), result)
+    both = named(pr(a_and_b), value_of(verdicts))
+    steps += draws.chance(verdicts, both, opening + say(", and take {}. ", a_and_b))
+    return concluded(steps + divided(both, given, result), result)
 
 
 def _moments(
-    draws: Draws,
-    what: str,
-    asked: Question[Any],
-    answer: Expr,
-    given: Shown | None = None,
-    *condition: events.Event,
+    draws: Draws, moment: Moment, answer: Expr, given: Shown | None = None, *condition: events.Event
 ) -> Derivation:
-    verdicts, steps, moments = draws.tested(*condition), [], []
-    is_variance = isinstance(asked, PayoffVariance | Variance)
-    inside = [path for path, holds in verdicts if holds]
-    amounts = {p: p.score if what == "score" else events.payoff(p.to.outcome) for p in inside}
+    verdicts, steps, means = draws.tested(*condition), [], []
+    inside, is_score = [path for path, holds in verdicts if holds], moment.what == "the score"
+    amounts = {p: p.score if is_score else events.payoff(p.to.outcome) for p in inside}
     first, *others = set(amounts.values())
-    letter = "W" if others else str(draws.letters.upper.get(first, "W"))
-    opening: Words = ("Let ", Maths(letter, letter), f" be the {what}. It") * (letter == "W")
-    opening = (*draws.laws() * (not given), *(opening or (f"The {what}",)))
-    opening += (", counted only within ", B, ", is") if given else (" is",)
-    for k in (1, 2) if is_variance else (1,):
+    moment = replace(moment, letter="W" if others else str(draws.letters.upper.get(first, "W")))
+    opening = say("Let $W$ be {}. It", moment.what)
+    opening = opening if moment.letter == "W" else (moment.what.capitalize(),)
+    opening += say(", counted only within $B$, is" if given else " is")
+    opening = draws.laws() * (not given) + opening
+    for k in moment.powers:
         raised = {path: amount**k for path, amount in amounts.items()}
-        name = expectation(k, letter=letter)
+        name = moment.mean(k)
+        within = Maths(name.plain.replace(" |", ";"), name.latex.replace(r" \mid", ";"))
+        mean = named(within, value_of(verdicts, raised))
+        steps += draws.mean(verdicts, raised, mean, opening if k == 1 else ("Its square is",))
+        means.append(named(name, tidy(mean.value / given.value)) if given else mean)
         if given:
-            name = Maths(name.plain[:-1] + "; B]", name.latex[:-1] + "; B]")
-        moment = named(name, value_of(verdicts, raised))
-        steps += draws.mean(verdicts, raised, moment, opening if k == 1 else ("Its square is",))
-        if given:
-            share = quotient(number(moment.value), number(given.value))
-            ratio = quotient(moment, given)
-            moment = named(expectation(k, given=True, letter=letter), tidy(share.value))
-            words = ("Divide by the probability of ", B, ".")
-            steps.append(DerivationStep(words, [Equalities(moment, ratio, share)]))
-        moments.append(moment)
-    if is_variance and not moment.value.is_infinite:
-        step, moment = variance_step(moments[0], moments[1], bool(given), letter)
-        steps.append(step)
-    confirm(moment.value, answer)
-    sentence = f"the {'variance' if is_variance else 'mean'} of the {what}"
-    name = moment_name(is_variance, bool(given), letter)
-    return concluded(steps, (sentence, *(", given ", B, ",") * bool(given)), name, answer)
+            steps += divided(mean, given, means[-1], say("Divide by the probability of $B$."))
+    if moment.is_variance and not means[-1].value.is_infinite:
+        steps.append(moment.variance_step(*means))
+    return moment.concluded(steps, answer)
 
 
-def _moves(game: Game, draws: Draws) -> list[DerivationStep]:
+def _moves(game: Game, draws: Draws) -> Steps:
     """The chances of the first moves from the start."""
     places = list(dict.fromkeys(path.to for path in draws.paths))
-    steps: list[DerivationStep] = []
+    steps: Steps = []
     opening: Words = (*draws.laws(), "Find the probability of each move from ")
     opening += (place_name(game.start), "; the last takes what is left, and other states are ")
     opening += ("treated alike. ",)
     for to in places[:-1][:MOST_MOVES] if any(path.variables for path in draws.paths) else ():
-        verdicts = [(path, path.to == to) for path in draws.paths]
-        text = f"to {place_name(to)}"
-        result = named(pr(Maths(text, latex_text(text))), value_of(verdicts))
+        verdicts, text = [(path, path.to == to) for path in draws.paths], f"to {place_name(to)}"
+        result = named(pr(upright(text)), value_of(verdicts))
         steps += draws.chance(verdicts, result, (*opening, f"Take the move {text}. "))
         opening = ()
     return steps

@@ -16,7 +16,8 @@ from tossup._solvers.integrals.curved import MOST_DRAWS, integrate_region
 from tossup._solvers.integrals.integrate import facts
 from tossup._solvers.integrals.paths import TurnPath, draws_in
 from tossup.working.continuous.regions import Letters, Region
-from tossup.working.shown import Binding, Shown, number, power, product, quotient, total
+from tossup.working.prose import say
+from tossup.working.shown import Binding, Shown, factorial, number, powers, total
 
 MOST_COUNTS = 200  # terms of a Poisson sum
 
@@ -39,15 +40,14 @@ def terms_of(region: Region, letters: Letters) -> list[Term]:
     if not kinds:
         if path.comparisons:
             raise NoFormula("it depends on a comparison of symbols")
-        return [Term((), [product([number(region.amount), number(path.weight)])])]
+        return [Term((), [powers([region.amount, path.weight])])]
     laws = sympy.Tuple(*(p for _, law in path.variables for p in law.parameters))
     if not draws_in(f) and not draws_in(laws):
         if not path.comparisons:
             return [Term((), [number(f)])]
         methods = {"normal": (_normal, _polar), "poisson": (_poisson,)}.get("".join(kinds), ())
         if term := next(filter(None, (method(path, letters) for method in methods)), None):
-            sides = [product([number(f), side], gather=f == 1) for side in term.sides]
-            return [term._replace(sides=term.sides if f == 1 else sides)]
+            return [term if f == 1 else term._replace(sides=[number(f) * s for s in term.sides])]
     if "poisson" in kinds or ("normal" in kinds and len(path.variables) > 1):
         kind = "Poisson counts" if "poisson" in kinds else "several normal draws"
         raise NoFormula(f"no one sum or integral covers this use of {kind}")
@@ -127,13 +127,12 @@ def _normal(path: TurnPath, letters: Letters) -> Term | None:
     subject, low, high = found
     slopes = [(subject.diff(x), *law.parameters) for x, law in path.variables if subject.has(x)]
     mean = sympy.Add(*(slope * centre for slope, centre, _ in slopes))
-    spreads = total(power(number(abs(slope) * sd), 2) for slope, _, sd in slopes)
+    spreads = total(number(abs(slope) * sd) ** 2 for slope, _, sd in slopes)
     sd = sympy.sqrt(spreads.value)
     words: Words = ()
     if not subject.is_Symbol:
-        words = ("A sum of independent normal draws is normal, and their variances add. So ",)
-        words += (letters.maths(subject), " has mean ", Maths.of(mean), " and variance ")
-        words += (spreads.inline(), ". ")
+        words = say("A sum of independent normal draws is normal, and their variances add. ")
+        words += say("So {} has mean {} and variance {}. ", letters.maths(subject), mean, spreads)
     words += ("Take away the mean and divide by the standard deviation. ", Maths("Phi", r"\Phi"))
     words += (" is the standard normal distribution function.",)
 
@@ -142,12 +141,12 @@ def _normal(path: TurnPath, letters: Letters) -> Term | None:
         return Shown(f"Phi({z.plain})", rf"\Phi\left({z.latex}\right)", value)
 
     def standard(end: Expr) -> Shown:
-        return quotient(total([number(end)], [number(mean)]), number(sd))
+        return (number(end) - mean) / sd
 
     sides = []
     for written in (standard, lambda end: number(standard(end).value)):
         upper = number(1) if high.is_infinite else phi(written(high))
-        sides.append(upper if low.is_infinite else total([upper], [phi(written(low))]))
+        sides.append(upper if low.is_infinite else upper - phi(written(low)))
     return Term(words, sides)
 
 
@@ -159,20 +158,20 @@ def _polar(path: TurnPath, letters: Letters) -> Term | None:
     (x, y), r = (v.symbol for v in path.variables), sympy.Symbol("r", positive=True)
     walls = [c.wall.expand() for c in path.comparisons]
     rings = [wall.subs(x**2, r**2 - y**2).expand() for wall in walls]
-    words: Words = ("The joint density depends only on the distance ", Maths("r", "r"))
+    words = say("The joint density depends only on the distance $r$ from the origin")
     if not draws_in(sympy.Tuple(*rings)):
         density = r * sympy.exp(-(r**2) / (2 * sd**2)) / sd**2
-        words += (" from the origin. In polar coordinates, integrating over the angle leaves ",)
+        words += say(". In polar coordinates, integrating over the angle leaves {}.", density)
         found = integrate_region(density, [r], [ring > 0 for ring in rings], evaluate=False)
-        return Term((*words, Maths.of(density), "."), _integrated(found))
+        return Term(words, _integrated(found))
     normals = [sympy.Matrix([wall.coeff(x), wall.coeff(y)]) for wall in walls]
     is_wedge = len(walls) == 2 and not any(draws_in(n) for n in normals)
     if not is_wedge or any(n.dot([x, y]) != wall for n, wall in zip(normals, walls, strict=True)):
         return None
     angle = number(sympy.acos(-normals[0].normalized().dot(normals[1].normalized())))
-    words += (" from the origin, so every direction is equally likely. The region is a wedge ",)
-    words += ("with its tip at the origin and an angle of ", angle.inline(), ".")
-    return Term(words, [quotient(angle, number(2 * sympy.pi))])
+    words += (", so every direction is equally likely. The region is a wedge ",)
+    words += say("with its tip at the origin and an angle of {}.", angle)
+    return Term(words, [angle / (2 * sympy.pi)])
 
 
 def _poisson(path: TurnPath, letters: Letters) -> Term | None:
@@ -189,14 +188,8 @@ def _poisson(path: TurnPath, letters: Letters) -> Term | None:
     mean = number(sympy.Add(*means))
     words: Words = ()
     if len(means) > 1:
-        words = ("A sum of independent Poisson counts is Poisson, here with mean ",)
-        words += (mean.inline(), ". ")
+        words = say("A sum of independent Poisson counts is Poisson, here with mean {}. ", mean)
     words += ("Add the probabilities of the values of ", letters.maths(subject))
     words += (" that fail, and take that from 1." if high.is_infinite else ".",)
-
-    def chance(k: int) -> Shown:
-        factorial = Shown(f"{k}!", f"{k}!", sympy.factorial(k))
-        return product([number(sympy.exp(-mean.value)), quotient(power(mean, k), factorial)])
-
-    terms = list(map(chance, values))
-    return Term(words, [total([number(1)], terms) if high.is_infinite else total(terms)])
+    terms = [powers([sympy.exp(-mean.value), mean**k / factorial(k)]) for k in values]
+    return Term(words, [total([1], less=terms) if high.is_infinite else total(terms)])

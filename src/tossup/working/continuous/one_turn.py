@@ -1,10 +1,9 @@
 """Chances and means in one turn with continuous draws. Each is a sum of integrals over regions."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 
 import sympy
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from tossup._document.parts import Items, Paragraph, Part
 from tossup._document.spans import Maths, Words
@@ -16,8 +15,8 @@ from tossup._solvers.integrals.paths import TurnPath, holds_draw
 from tossup.working.continuous.integrals import Term, terms_of
 from tossup.working.continuous.regions import Letters, Region, joined
 from tossup.working.counting.accounts import COMPLEMENT
-from tossup.working.derivation import DerivationStep, aligned
-from tossup.working.shown import Equalities, Shown, named, number, total
+from tossup.working.derivation import DerivationStep, Steps
+from tossup.working.shown import Line, Shown, checked, named, total
 
 MOST_REGIONS, MOST_TERMS = 6, 8
 
@@ -47,7 +46,7 @@ class Draws:
             inside = [path for path, holds in verdicts if holds]
         return found + [(path, True) for path in inside]
 
-    def chance(self, verdicts: Verdicts, result: Shown, opening: Words) -> list[DerivationStep]:
+    def chance(self, verdicts: Verdicts, result: Shown, opening: Words) -> Steps:
         """The working for `result`, by way of the event or its complement, whichever is shorter."""
         plans = []
         for wanted in (True, False):
@@ -64,7 +63,7 @@ class Draws:
 
     def mean(
         self, verdicts: Verdicts, amounts: Mapping[TurnPath, Expr], result: Shown, opening: Words
-    ) -> list[DerivationStep]:
+    ) -> Steps:
         """The working for the mean of an amount, which counts as 0 where the verdict is false."""
         inside = [Region(p, amounts[p]) for p, holds in verdicts if holds and amounts[p] != 0]
         regions = joined(inside, [p for p, holds in verdicts if not holds or amounts[p] == 0])
@@ -89,11 +88,11 @@ class Draws:
         *,
         fails: bool = False,
         is_mean: bool = False,
-    ) -> list[DerivationStep]:
+    ) -> Steps:
         listed = [self._described(region, is_mean) for region in regions[:MOST_REGIONS]]
         if len(regions) > len(listed):
             listed.append((f"... and {len(regions) - len(listed):,} more.",))
-        body: list[Part] = []
+        body: list[Line | Part] = []
         if len(listed) == 1:
             words = (*opening, " ", *listed[0])
         elif listed:
@@ -103,37 +102,26 @@ class Draws:
             words = (*opening, " 0 everywhere." if is_mean else " nowhere.")
         if isinstance(terms, str):
             note = f"The calculation is left out, because {terms}. The solver gives:"
-            line = Equalities(result)
-            return [DerivationStep(words, [line], [*body, Paragraph((note,)), *aligned([line])])]
-
-        def whole(parts: Sequence[Shown]) -> Shown:
-            return total([number(1)], parts) if fails else total(parts)
-
+            return [DerivationStep(words, *body, Paragraph((note,)), checked(result))]
+        if not terms:
+            return [DerivationStep(words, checked(result))]
         is_plain = all(term.condition == sympy.true for term in terms)
-        if len(terms) == 1 and is_plain and not fails:
-            line = Equalities(result, *terms[0].sides)
-            method = [Paragraph(terms[0].words)] if terms[0].words else []
-            return [DerivationStep(words, [line], [*body, *method, *aligned([line])])]
-        lines = [
-            Equalities(named(Maths(f"I_{n}", f"I_{n}"), tidy(term.sides[-1].value)), *term.sides)
-            for n, term in enumerate(terms, 1)
-        ]
-        said: set[Words] = set()
-        for (method_words, condition), run in groupby(
-            zip(terms, lines, strict=True), lambda pair: (pair[0].words, pair[0].condition)
-        ):
-            lead = () if method_words in said else method_words
-            said.add(method_words)
-            if condition != sympy.true:
+        is_alone = len(terms) == 1 and is_plain and not fails
+        parts, said, where = [], set[Words](), sympy.true
+        for n, (method, sides, condition) in enumerate(terms, 1):
+            lead = () if method in said else method
+            if condition not in (sympy.true, where):
                 lead += (" " * bool(lead), "Where ", Maths.of(condition), ":")
-            body += [Paragraph(lead)] * bool(lead) + aligned([line for _, line in run])
-        parts = [line.left for line in lines]
-        sides = [whole(parts), whole([number(part.value) for part in parts])] * is_plain
-        if not lines:
-            return [DerivationStep(words, [Equalities(result)])]
+            said, where = said | {method}, condition
+            parts.append(result if is_alone else named(Symbol(f"I_{n}"), tidy(sides[-1].value)))
+            body += [Paragraph(lead)] * bool(lead) + [checked(parts[-1], *sides)]
+        if is_alone:
+            return [DerivationStep(words, *body)]
+        values = [part.value for part in parts]
+        sums = [total([1], less=some) if fails else total(some) for some in (parts, values)]
         last = ("Add them", " in each case" * (not is_plain), ", and take that from 1" * fails, ".")
-        added = DerivationStep(last, [Equalities(result, *sides)])
-        return [DerivationStep(words, lines, body), added]
+        added = DerivationStep(last, checked(result, *sums * is_plain))
+        return [DerivationStep(words, *body), added]
 
     def _described(self, region: Region, is_mean: bool) -> Words:
         path, letters = region.path, self.letters

@@ -131,5 +131,5 @@ class Letters:
         words = ("where ", *listing(tests)) if tests else ("for any draws",)
         if path.weight == 1:
             return words
-        weight = number(path.weight.xreplace(self.upper)).inline()
+        weight = number(path.weight.xreplace(self.upper))
         return (*words, ", if the other draws also go right, which has probability ", weight)

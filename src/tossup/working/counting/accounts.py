@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from tossup._document import count
-from tossup._document.parts import Cell, Part, Table
+from tossup._document.parts import Part, Table
 from tossup._document.spans import Name, Span, Words, listing
 from tossup.working.counting.tree import Case, Cases, TurnTree, Verdict
 from tossup.working.counting.ways import Way, ways
-from tossup.working.shown import Shown, number, power, product, quotient, total
+from tossup.working.derivation import DerivationStep
+from tossup.working.prose import Said, in_cell, joined, table
+from tossup.working.shown import Shown, checked, number, powers, product, total
 
 MOST_CASES = 20_000  # that are grouped
 MOST_COUNTED, MOST_LISTED, FEW = 720, 12, 6  # equally likely cases: in all, and in the event
@@ -34,6 +36,10 @@ class Account(NamedTuple):
     chance: Shown
     cases: Words = ()
 
+    def step(self, opening: Words, result: Shown, after: Sequence[Part]) -> DerivationStep:
+        line = checked(result, self.chance)
+        return DerivationStep(opening + self.words, *self.parts, line, *after)
+
 
 def account(tree: TurnTree, event: Verdict) -> Account:
     """The plainest account of the chance that `event` is true at the end of a turn."""
@@ -55,8 +61,8 @@ def account(tree: TurnTree, event: Verdict) -> Account:
     if counted := _counted(tree, event, most):
         return counted
     if _is_tree(cases):
-        table = drawn(cases, {True: ("yes",), False: ("no",)})
-        return Account((TREE,), [table], along(cases, {True}), _either(inside))
+        picture = drawn(cases, {True: ("yes",), False: ("no",)})
+        return Account((TREE,), [picture], along(cases, True), _either(inside))
     sources = dict.fromkeys(branch.source for case in cases for branch in case.branches)
     about = dict.fromkeys(source.about() for source in sources)
     return summed(inside, outside, tuple(word for words in about for word in words))
@@ -67,22 +73,21 @@ def summed(inside: Sequence[Way], outside: Sequence[Way], about: Words) -> Accou
     is_complement = 0 < len(outside) < len(inside)
     chosen = outside if is_complement else inside
     terms = [way.chance for way in chosen]
-    chance = total([number(1)], terms) if is_complement else total(terms)
+    chance = total([1], less=terms) if is_complement else total(terms)
     words: Words = (COMPLEMENT,) * is_complement
     verb = "fails" if is_complement else "happens"
     cases = (EXCEPT,) * is_complement + _either(chosen)
     if len(chosen) == 1:
         words += (f"It {verb} when we get ", *chosen[0].words, ".", *about)
         return Account(words, [], chance, cases)
-    rows = [[Cell(way.words), Cell((way.chance.in_cell(),))] for way in chosen[:MOST_ROWS]]
-    more = f"... and {len(chosen) - MOST_ROWS:,} more." if len(chosen) > MOST_ROWS else None
-    table = Table([Cell(("Case",)), Cell(("Probability",))], rows, caption=more)
+    rows = [(way.words, in_cell(way.chance)) for way in chosen[:MOST_ROWS]]
+    listed = table(["Case", "Probability"], rows, len(chosen))
     words += (f"It {verb} in these cases, which exclude one another, so their probabilities add.",)
-    return Account((*words, *about), [table], chance, cases)
+    return Account((*words, *about), [listed], chance, cases)
 
 
 def _either(some: Sequence[Way]) -> Words:
-    words = tuple(word for way in some[:3] for word in ("; or ", *way.words))[1:]
+    words = joined((way.words for way in some[:3]), "; or ")
     return words + (f"; or {len(some) - 3:,} more",) * (len(some) > 3)
 
 
@@ -103,8 +108,8 @@ def _counted(tree: TurnTree, event: Verdict, most: int) -> Account | None:
     spans = [Name(name if tree.is_one_draw else f"({name})") for name in listed]
     words: Words = (f"There are {len(cases)} equally likely cases. It ",)
     words += ("fails" if is_complement else "happens", f" in {len(listed)} of them: ")
-    share = quotient(len(listed), len(cases))
-    chance = total([number(1)], [share]) if is_complement else share
+    share = number(len(listed)) / len(cases)
+    chance = 1 - share if is_complement else share
     some = listing(spans, MOST_LISTED if len(spans) <= MOST_LISTED else FEW)
     if len(listed) > FEW and all(re.fullmatch(r"\d+(, \d+)+", name) for name in names):
         totals = {name: sum(map(int, name.split(","))) for name in names}
@@ -123,22 +128,22 @@ def _all_different(tree: TurnTree, event: Verdict) -> Account | None:
     picks = ((leaf, [call.position for call in calls]) for leaf, calls in tree.paths)
     found = Counter((len(p), len(set(p)) == k, bool(event(leaf))) for leaf, p in picks)
     is_match = (k, False, True) in found
-    ways = product([number(n - taken) for taken in range(k)], gather=False)
+    ways = product(n - taken for taken in range(k))
     split = {(k, True, not is_match): ways.value, (k, False, is_match): n**k - ways.value}
     if k < 3 or found != split:
         return None
-    share, cases = quotient(ways, power(number(n), k)), f"{k} different values"
+    share, cases = ways / number(n) ** k, f"{k} different values"
     words = (
         f"{COMPLEMENT * is_match}It {'fails' if is_match else 'happens'} when we get {cases}. "
         f"The first draw may be any of {n}, the second any of the other {n - 1}, and so on."
     )
-    chance = total([number(1)], [share]) if is_match else share
+    chance = 1 - share if is_match else share
     return Account((words,), [], chance, (EXCEPT * is_match + cases,))
 
 
 def _by_size(tree: TurnTree, event: Verdict) -> Account:
     sizes = Counter(chance for leaf, chance in tree.leaves if event(leaf))
-    terms = [product([number(n), number(chance)], gather=False) for chance, n in sizes.items()]
+    terms = [product([n, chance]) for chance, n in sizes.items()]
     words = (
         f"It happens on {sizes.total():,} of the turn's {count(len(tree.leaves), 'path')}, which "
         "are too many to list. Add their probabilities, taking equal ones together."
@@ -164,23 +169,22 @@ def drawn(cases: Sequence[Case], verdicts: Mapping[Hashable, Words]) -> Table:
     """The tree, with a column for each draw. A branch is written once, on its first path."""
     depth = max(len(case.branches) for case in cases)
     header = [*("First", "Second", "Third")[:depth], "Probability", "Result"]
-    rows: list[list[Cell]] = []
+    rows: list[list[Said]] = []
     before: Sequence[object] = ()
     for case in cases:
-        row = [Cell()] * depth
+        row: list[Said] = [()] * depth
         for at, branch in enumerate(case.branches):
             if case.branches[: at + 1] != before[: at + 1]:
-                row[at] = Cell((Name(branch.name), " ", product(branch.factors).inline()))
-        chance = number(_chance(case).value).inline()
-        rows.append([*row, Cell((chance,)), Cell(verdicts[case.verdict])])
+                row[at] = (Name(branch.name), " ", powers(branch.factors))
+        rows.append([*row, number(_chance(case).value), verdicts[case.verdict]])
         before = case.branches
-    return Table([Cell((title,)) for title in header], rows, padded=True)
+    return table(header, rows, padded=True)
 
 
-def along(cases: Sequence[Case], wanted: Container[Hashable]) -> Shown:
-    """The sum of the products along the paths that have one of these verdicts."""
-    return total(_chance(case) for case in cases if case.verdict in wanted)
+def along(cases: Sequence[Case], verdict: Hashable) -> Shown:
+    """The sum of the products along the paths that have this verdict."""
+    return total(_chance(case) for case in cases if case.verdict == verdict)
 
 
 def _chance(case: Case) -> Shown:
-    return product((f for branch in case.branches for f in branch.factors), gather=False)
+    return product(factor for branch in case.branches for factor in branch.factors)

@@ -3,30 +3,23 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import islice
 
-from tossup import End
-from tossup._document import label
-from tossup._document.parts import Cell, Paragraph, Part, Table
-from tossup._document.spans import Name, Span, as_plain
+from tossup._document.parts import Paragraph, Part
+from tossup._document.spans import Name, Span, Words, as_plain
 from tossup.turn import Turn
 from tossup.working.counting.accounts import account
 from tossup.working.counting.tree import TurnTree
+from tossup.working.prose import in_cell, place_name, table
 from tossup.working.shown import Shown, number
 
 MOST_STATES, MOST_MOVES = 12, 24  # that are looked at
 MOST_ROWS = 8
 
 
-def place_name(place: Hashable) -> str:
-    """A state, or the outcome of an End, which is marked if it could be taken for a state."""
-    name = label(place.outcome if isinstance(place, End) else place)
-    return f"End({name})" if isinstance(place, End) and not isinstance(place.outcome, str) else name
-
-
 def worked(chance: Shown) -> Span:
     """Arithmetic and its result, for a cell of a table."""
     result = number(chance.value)
     if result.plain.replace(" ", "") == chance.plain.replace(" ", ""):
-        return result.in_cell()
+        return in_cell(result)
     return Span(f"{chance.plain} = {result.plain}", f"{chance.latex} = {result.latex}")
 
 
@@ -40,7 +33,7 @@ def move_table(
 
     Moves that are found in just the same way share a row.
     """
-    rows: dict[tuple[str, str], list[Cell]] = {}
+    rows: dict[tuple[str, str], tuple[Words, Span]] = {}
     looked, is_whole = 0, len(moves) <= MOST_STATES
     for state in islice(moves, MOST_STATES):
         if looked >= MOST_MOVES or len(rows) >= MOST_ROWS:
@@ -57,10 +50,9 @@ def move_table(
             is_whole &= key not in rows
             if found.cases and key not in rows:
                 move = Name(f"{place_name(state)} → {name(to)}")
-                rows[key] = [Cell((move, ": ", *found.cases)), Cell((worked(found.chance),))]
+                rows[key] = (move, ": ", *found.cases), worked(found.chance)
     if not rows:
         return []
-    header = [Cell((title,)) for title in ("Move, and its draws", "Probability")]
     caption = None if is_whole else "The other moves are found in the same way."
     lead = Paragraph(("The probability of a move comes from the draws of that turn:",))
-    return [lead, Table(header, list(rows.values()), caption=caption)]
+    return [lead, table(["Move, and its draws", "Probability"], rows.values(), caption=caption)]

@@ -5,7 +5,7 @@ together, state by state, so ten flips make eleven terms and not 1,024.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -13,9 +13,9 @@ from sympy import Expr
 
 from tossup._document.spans import Name, Words
 from tossup.working.counting.accounts import Account, summed
-from tossup.working.counting.moves import place_name
 from tossup.working.counting.ways import Way, written_as
-from tossup.working.shown import number, orders, product
+from tossup.working.prose import place_name
+from tossup.working.shown import orders, powers, product
 
 MOST_TERMS = 6
 MOST_WORK = 500_000  # the moves on all the routes that are kept
@@ -36,7 +36,7 @@ def by_routes(
     moves: Moves,
     start: Hashable,
     event: Callable[[Any], bool],
-    name: Callable[[Any], str] = place_name,
+    state: Callable[[Any], Hashable] = lambda place: place,
 ) -> Account | None:
     """The chance of stopping in the event, unless there is a loop or the sum would be long."""
     arrived = _arrivals(moves, start)
@@ -48,7 +48,7 @@ def by_routes(
             _add(sides[event(place)], key, routes)
     if not 0 < min(map(len, sides.values())) <= MOST_TERMS:
         return None
-    inside, outside = ([_way(routes, name) for routes in sides[v].values()] for v in (True, False))
+    inside, outside = ([_way(routes, state) for routes in side.values()] for side in sides.values())
     return summed(inside, outside, (" Multiply the probabilities of the moves along a route.",))
 
 
@@ -76,17 +76,14 @@ def _add(found: dict[Hashable, Routes], key: Hashable, routes: Routes) -> None:
     found[key] = known._replace(size=known.size + routes.size) if known else routes
 
 
-def _way(routes: Routes, name: Callable[[Hashable], str]) -> Way:
+def _way(routes: Routes, state: Callable[[Any], Hashable]) -> Way:
     size, places, steps = routes
     # If the last move ends the game, it keeps its place and only the others can change theirs.
     counts = written_as(size, *(orders(Counter(some).values()) for some in (steps, steps[:-1])))
-    chance = product(number(chance) for _, chance in steps)
-    route = Name(" → ".join(_ends_of([name(place) for place in places])))
+    chance = powers(chance for _, chance in steps)
+    names = [place_name(state(place)) for place in places]
+    route = Name(" → ".join(names if len(names) <= 6 else [*names[:3], "...", *names[-2:]]))
     words: Words = ("the route ", route)
     if size > 1:
         words = (f"{size:,} routes that make the same moves in different orders, such as ", route)
-    return Way(words, product([*counts, chance], gather=False))
-
-
-def _ends_of(names: Sequence[str]) -> Sequence[str]:
-    return names if len(names) <= 6 else [*names[:3], "...", *names[-2:]]
+    return Way(words, product([*counts, chance]))

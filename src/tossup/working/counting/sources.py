@@ -21,7 +21,7 @@ from tossup._model.arithmetic import Arithmetic
 from tossup._model.draws.cards import Deal, Hand
 from tossup._model.draws.odds import Binomial, Odds, Uniform
 from tossup.working.field import tidy
-from tossup.working.shown import Shown, choose, number, power, product, quotient
+from tossup.working.shown import Shown, choose, number, powers
 
 Pick = tuple[int, ...]  # the options that came up in one draw
 
@@ -102,7 +102,7 @@ class Source:
 
     def factors(self, tokens: Sequence[Token]) -> list[Shown]:
         weight = tokens[0].weight
-        return [quotient(int(weight), len(self.weights)) if weight.is_Integer else number(weight)]
+        return [number(weight) / len(self.weights) if weight.is_Integer else number(weight)]
 
     def branches(self, classes: Sequence[int], depth: int) -> dict[int, Branch]:
         """Each result that the classes tell apart, by the place of the first pick that gives it."""
@@ -158,8 +158,8 @@ class _Heads(Source):
 
     def factors(self, tokens: Sequence[Token]) -> list[Shown]:
         (k,), n, (heads, tails) = tokens[0].members, self.size, self._coin
-        powers = [(heads, n)] if heads == tails else [(heads, k), (tails, n - k)]
-        return [choose(n, k)] * (0 < k < n) + [power(*each) for each in powers if each[1]]
+        raised = [(heads, n)] if heads == tails else [(heads, k), (tails, n - k)]
+        return [choose(n, k)] * (0 < k < n) + [side**times for side, times in raised if times]
 
 
 class _Deal(Source):
@@ -179,7 +179,7 @@ class _Deal(Source):
 
     def factors(self, tokens: Sequence[Token]) -> list[Shown]:
         return [
-            quotient(int(token.weight) - tokens[:at].count(token), self._deck - at)
+            number(token.weight - tokens[:at].count(token)) / (self._deck - at)
             for at, token in enumerate(tokens[: self._deck - 1])
         ]
 
@@ -188,9 +188,9 @@ class _Hand(_Deal):
     is_ordered = False
 
     def about(self) -> Words:
-        every, what = choose(self._deck, self.size).inline(), f"{self.size:,} from {self._deck:,}"
+        every, what = choose(self._deck, self.size), f"{self.size:,} from {self._deck:,}"
         return (" All ", every, f" ways to choose {what} are equally likely.")
 
     def factors(self, tokens: Sequence[Token]) -> list[Shown]:
         ways = (choose(int(token.weight), k) for token, k in Counter(tokens).most_common())
-        return [quotient(product(ways), choose(self._deck, self.size))]
+        return [powers(ways) / choose(self._deck, self.size)]

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from tossup._document import count
 from tossup._document.spans import Name, Words
 from tossup.working.counting.sources import Branch, Token
-from tossup.working.shown import Shown, choose, number, orders, product
+from tossup.working.prose import joined
+from tossup.working.shown import Shown, choose, number, orders, powers, product
 
 NAMED = 3  # the most like cases that are listed in one row
 WRITTEN = 6  # the most results of one case that are written out
@@ -53,10 +54,9 @@ def _way(groups: Sequence[Sequence[Path]]) -> Way:
     is_free = product(every_order).value == size
     is_pattern = product(patterns).value == len(groups)
     counts = [*written_as(len(groups), patterns), *written_as(size, every_order)]
-    factors = product(factor for branch in first for factor in branch.factors)
-    words: Words = ()
-    for group in groups if is_listed else groups[:1]:
-        words += ("; or ",) * bool(words) + _described(group[0], in_order=size == 1)
+    factors = powers(factor for branch in first for factor in branch.factors)
+    named = groups if is_listed else groups[:1]
+    words = joined((_described(group[0], in_order=size == 1) for group in named), "; or ")
     is_hand = any(len(set(b.tokens)) > 1 and not b.source.is_ordered for b in first)
     if size > 1 or is_hand:
         words += (", in any order" if is_free else f", in {size:,} of the orders",)
@@ -64,7 +64,7 @@ def _way(groups: Sequence[Sequence[Path]]) -> Way:
         others = "in that pattern" if is_pattern else "that have the same probability"
         words += (f"; or any of the {len(groups) - 1:,} other cases {others}",)
     is_evident = (is_free or size == 1) and (is_listed or is_pattern)
-    return Way(words, product([*counts, factors], gather=False), is_evident)
+    return Way(words, product([*counts, factors]), is_evident)
 
 
 def _tokens(path: Path) -> list[Token]:
@@ -100,8 +100,6 @@ def _described(path: Path, *, in_order: bool) -> Words:
         names = ", ".join(token.name for token in tokens)
         return (Name(f"({names})" if len(tokens) > 1 else names),)
     runs = [(token, len(list(run))) for token, run in groupby(tokens)]
-    words: Words = ()
-    for token, times in runs if is_sequence else Counter(tokens).items():
-        joint = ", then " if is_sequence else " and "
-        words += (joint * bool(words), Name(token.name), f" on {count(times, 'draw')}")
-    return words
+    counted = runs if is_sequence else Counter(tokens).items()
+    phrases = ((Name(token.name), f" on {count(times, 'draw')}") for token, times in counted)
+    return joined(phrases, ", then " if is_sequence else " and ")
