@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
 from tossup._document.names import label, labels
@@ -23,6 +23,7 @@ class Span:
 
     plain: str
     latex: str = ""
+    _: KW_ONLY
     bold: bool = False
     italic: bool = False
     link: str = ""

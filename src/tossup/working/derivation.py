@@ -48,10 +48,10 @@ class DerivationStep(Document):
 
     def parts(self) -> list[Part]:
         parts: list[Part] = [Paragraph(self._words)]
-        for _, group in groupby(self._body, type):
+        for _, group in groupby(self._body, lambda each: isinstance(each, Line)):
             run = list(group)
-            if lines := [each.maths for each in run if isinstance(each, Line)]:
-                parts.append(Aligned(lines[:EQUATIONS_SHOWN]))
+            if lines := [each for each in run if isinstance(each, Line)]:
+                parts.append(Aligned([line.maths for line in lines[:EQUATIONS_SHOWN]]))
             if len(lines) > EQUATIONS_SHOWN:
                 note = say("These are the first {} of {}.", EQUATIONS_SHOWN, len(lines))
                 parts.append(Paragraph(note))

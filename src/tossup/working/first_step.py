@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
-from typing import Final
+from typing import Any, Final
 
 import sympy
 
@@ -76,7 +76,7 @@ class System:
 
     def lines(self) -> list[Line]:
         """All the equations."""
-        return [self.line(index) for index in self.order]
+        return [_Deferred(self, index) for index in self.order]
 
     def listed(self, indices: Iterable[int]) -> Words:
         """Some of the unknowns, as an English list."""
@@ -105,3 +105,15 @@ class System:
         by_state = {state: values[i] for i in self.order if i in values for state in groups[i]}
         conclusion = conclusion or in_a_sentence(self.chain.wording.phrase, result)
         return Derivation(steps, values[0], self.by_state, by_state, conclusion, repeats=True)
+
+
+class _Deferred(Line):
+    """A group's equation, written out only if it is read: a chain may have thousands."""
+
+    def __init__(self, system: System, index: int) -> None:
+        self.left, self._system, self._index = system.symbols[index], system, index
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("right", "maths"):
+            raise AttributeError(name)
+        return getattr(self._system.line(self._index), name)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 
 import sympy
@@ -17,6 +18,8 @@ from tossup.working.reward_chain import RewardChain
 Names = Mapping[Hashable, object] | Callable[..., object] | None
 
 LONGEST = 11  # characters in a subscript
+
+_latex_of = lru_cache(maxsize=8)(sympy.latex)
 
 
 class Unknown(sympy.Symbol):
@@ -66,7 +69,7 @@ def unknowns(chain: RewardChain, names: Names) -> tuple[list[sympy.Symbol], list
     if any(is_unwieldy(states[i]) for i in unnamed if (i, states[i]) != (0, ())):
         in_use = {subscript(name) for name in given if name is not None}
         numbers = dict(zip(unnamed, (n for n in count() if str(n) not in in_use), strict=False))
-    taken = {sympy.latex(symbol) for symbol in chain.symbols}
+    taken = {_latex_of(symbol) for symbol in chain.symbols}
     initials = {symbol.name[:1] for symbol in chain.symbols}
     letters = chain.wording.letters
     letter = next((letter for letter in letters if letter not in initials), letters[0])
@@ -81,20 +84,20 @@ def unknowns(chain: RewardChain, names: Names) -> tuple[list[sympy.Symbol], list
             text = "start" if index == 0 and state in ("", ()) else subscript(state)
             text = str(numbers.get(index, text))
             symbol = _symbol(letter, text)
-            if isinstance(state, str) and sympy.latex(symbol) in taken:
+            if isinstance(state, str) and _latex_of(symbol) in taken:
                 symbol = _symbol(letter, repr(state))
-            while sympy.latex(symbol) in taken:
+            while _latex_of(symbol) in taken:
                 repeats[text] = repeats.get(text, 1) + 1
                 symbol = _symbol(letter, f"{text} ({repeats[text]})")
         else:
             symbol = name if isinstance(name, sympy.Symbol) else _symbol(letter, subscript(name))
-            if sympy.latex(symbol) in taken:
+            if _latex_of(symbol) in taken:
                 raise TossupError(
                     f"The name {name!r} for state {state!r} already belongs to another state or "
                     "to one of the game's symbols. Give each state a name of its own; if the "
                     "states are alike, pass merged=True."
                 )
-        taken.add(sympy.latex(symbol))
+        taken.add(_latex_of(symbol))
         symbols[index] = symbol
     pairs = [(symbols[index], chain.name(states[index])) for index in numbers]
     return [symbols[index] for index in range(len(given))], key(pairs)
@@ -115,7 +118,7 @@ def _symbol(letter: str, text: str) -> sympy.Symbol:
     if re.fullmatch(r"[A-Z0-9]+", text):
         symbol = sympy.Symbol(f"{letter}_{text}")
         # To SymPy, P_HAT would be an accent.
-        if sympy.latex(symbol) == f"{_typeset(letter)}_{{{text}}}":
+        if _latex_of(symbol) == f"{_typeset(letter)}_{{{text}}}":
             return symbol
     if len(letter) == 1 and re.fullmatch(r"[-A-Z0-9,/]+", text):
         return sympy.Symbol(f"{letter}_{{{text}}}")

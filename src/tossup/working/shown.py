@@ -202,7 +202,7 @@ def decimal(value: Expr) -> Span:
     return Span(plain, mantissa + (exponent and rf" \times 10^{{{int(exponent)}}}"))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Line:
     """A line of working: its two ends for SymPy, and the whole of it for the eye."""
 
