@@ -158,19 +158,19 @@ def linear(terms: Iterable[tuple[Expr, Piece]]) -> Shown:
     values, is_nested = [], False
     for coefficient, factor in terms:
         sign = "-" if coefficient.as_coeff_Mul()[0].is_negative else "+"
-        size, inner = number(-coefficient if sign == "-" else coefficient), number(factor)
-        is_sum = isinstance(factor, Shown)
+        size, term = number(-coefficient if sign == "-" else coefficient), number(factor)
+        is_sum = isinstance(factor, Shown) and coefficient != 1
+        values.append(sympy.Mul(coefficient, term.value, evaluate=not is_sum))
+        is_nested |= isinstance(factor, Shown)
         if factor == 1:
             term = size.within(Binding.PRODUCT if sign == "-" else Binding.SUM)
-        else:
-            term = inner.within(Binding.ATOM if is_sum and coefficient != 1 else Binding.SUM)
+        elif is_sum:
+            term = term.within(Binding.ATOM)
         plain, latex = term.plain, term.latex
         if factor != 1 and size.value != 1:
             plain = f"{size.within(Binding.ATOM).plain}*{plain}"
             latex = size.within(Binding.PRODUCT).latex + (" " if is_sum else r"\, ") + latex
         pieces.append(_signed(sign, Shown(plain, latex, term.value), is_first=not pieces))
-        values.append(sympy.Mul(coefficient, inner.value, evaluate=not is_sum))
-        is_nested |= is_sum
     value = sympy.Add(*values, evaluate=not is_nested)
     return Shown(*_joined(pieces or [number(0)]), value, Binding.SUM)
 
