@@ -213,7 +213,7 @@ class Density(RandomVariable):
     def __sub__(self, other: Any) -> Any:
         return self + -(Distribution(other) if type(other) is dict else other)
 
-    def _shown(self) -> tuple[str, Expr] | None:
+    def _shown(self) -> tuple[str, Symbol, Expr] | None:
         """Its density, or else its distribution function, if either can be found."""
         from sympy import Symbol
 
@@ -221,20 +221,54 @@ class Density(RandomVariable):
         x = Symbol(next(name for name in ("x", "y", "u", "x_0") if name not in taken))
         for name, function in (("pdf", self.pdf), ("cdf", self.cdf)):
             with suppress(TossupError):
-                formula = function(x)
-                return f"{name}({x})", formula
+                return name, x, function(x)
         return None
 
     def __repr__(self) -> str:
-        shown = self._shown()
-        return f"Density with {shown[0]} = {shown[1]}" if shown else "Density(...)"
+        if not (shown := self._shown()):
+            return "Density(...)"
+        name, x, formula = shown
+        rows = [f"{f} for {at}" if at else f"{f} otherwise" for f, at in _cases(formula, x, str)]
+        return f"Density with {name}({x}) = {', '.join(rows) or formula}"
 
     def _repr_latex_(self) -> str | None:
         from tossup._document.printers import latex
 
-        if shown := self._shown():
-            return rf"$\displaystyle \mathrm{{{shown[0][:3]}}}{shown[0][3:]} = {latex(shown[1])}$"
-        return None
+        if not (shown := self._shown()):
+            return None
+        name, x, formula = shown
+        rows = r" \\ ".join(
+            f"{f} & "
+            + (
+                r"\text{for } " + at.replace("<=", r"\leq").replace(">=", r"\geq")
+                if at
+                else r"\text{otherwise}"
+            )
+            for f, at in _cases(formula, x, latex)
+        )
+        right = rf"\begin{{cases}} {rows} \end{{cases}}" if rows else latex(formula)
+        return rf"$\displaystyle \mathrm{{{name}}}({x}) = {right}$"
+
+
+def _cases(formula: Expr, x: Symbol, write: Callable[[Expr], str]) -> list[tuple[str, str]]:
+    """Each piece of a Piecewise with its own range, as a textbook has them: 0 < x <= 2.
+
+    The pieces that are 0 come last, as one with no range. Other formulas have no such cases.
+    """
+    if not formula.is_Piecewise:
+        return []
+    *tested, (last, _) = formula.args
+    if not all(getattr(test, "lts", None) == x for _, test in tested):
+        return [(write(f), "" if test == True else write(test)) for f, test in formula.args]  # noqa: E712
+    rows, low = [], ""
+    for f, test in tested:
+        end, (up_to, beyond) = write(test.gts), ("<=", "<") if "=" in test.rel_op else ("<", "<=")
+        is_point = low == f"{end} <= "
+        rows.append((f, f"{x} = {end}" if is_point else f"{low}{x} {up_to} {end}"))
+        low = f"{end} {beyond} "
+    rows.append((last, f"{x} {beyond.replace('<', '>')} {end}"))
+    shown = [(write(f), at) for f, at in rows if f != 0]
+    return shown + [("0", "")] * (len(shown) < len(rows))
 
 
 def _number(value: Any) -> Expr:

@@ -8,6 +8,7 @@ import pytest
 import sympy as sp
 from sympy import Rational, exp, log, pi, sin, sqrt
 
+from tossup import End, Game
 from tossup._solvers.integrals import closed
 from tossup._solvers.integrals.curved import integrate_region
 from tossup._solvers.integrals.normal import expectation
@@ -32,8 +33,6 @@ def over_uniforms(f, *inequalities):
         pytest.param(sqrt(x**2 + y**2), [], (sqrt(2) + log(1 + sqrt(2))) / 3, marks=slow),
         pytest.param(1, [x**2 + y**2 + z**2 < 1], pi / 6, marks=slow),
         pytest.param(1, [y**2 > 4 * x * z], Rational(5, 36) + log(2) / 6, marks=slow),
-        pytest.param(1 / (2 * x - 1), [], sp.nan, marks=slow),
-        pytest.param((x - y) / (x + y) ** 3, [], sp.nan, marks=slow),  # each order gives a number
     ],
 )
 def test_known_values(f, inequalities, value):
@@ -41,7 +40,8 @@ def test_known_values(f, inequalities, value):
 
 
 def test_a_distribution_function_holds_at_the_ends_of_its_cases():
-    cdf = over_uniforms(1, x * y < t)
+    game = Game(lambda state, luck: End(luck.uniform() * luck.uniform()), 0)
+    cdf = game.solve().chances.cdf(t)
     assert [cdf.subs(t, v) for v in (-1, 0, exp(-1), 1, 2)] == [0, 0, 2 / sp.E, 1, 1]
 
 

@@ -124,3 +124,16 @@ def test_bad_input(make, message):
 def test_a_quantile_is_found_when_the_distribution_function_holds_pi():
     cauchy = Density(1 / (1 + x**2), (x, -oo, oo))
     assert cauchy.quantile("3/4") == 1
+
+
+def test_it_prints_each_case_with_its_own_range():
+    flat = Density(1, (x, 0, 1))
+    assert repr(flat + flat).endswith("= x for 0 < x <= 1, 2 - x for 1 < x <= 2, 0 otherwise")
+    capped = flat.map(lambda u: min(2 * u, 1))
+    assert repr(capped).endswith("cdf(x) = x/2 for 0 < x < 1, 1 for x >= 1, 0 otherwise")
+    assert r"1 & \text{for } x \geq 1 \\ 0 & \text{otherwise}" in capped._repr_latex_()
+
+
+def test_a_distribution_function_takes_the_upper_value_at_a_jump():
+    capped = Density(x, (x, 0, 1)).map(lambda u: min(u, 1 / 2))
+    assert capped.cdf(x).subs(x, HALF) == 1

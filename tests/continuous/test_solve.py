@@ -218,32 +218,3 @@ def test_bad_questions(monkeypatch):
     monkeypatch.setattr(cases, "MOST_SECONDS", -1)
     with pytest.raises(TossupError, match="seconds"):
         _ = solution.payoff
-
-
-@pytest.mark.parametrize(
-    "ratio",
-    [
-        lambda luck: luck.uniform(-1, 1) / luck.uniform(),
-        lambda luck: luck.uniform(-1, 1) * np.exp(luck.exponential()),
-        pytest.param(
-            lambda luck: luck.normal() * np.exp(luck.exponential()), marks=pytest.mark.slow
-        ),
-        pytest.param(lambda luck: luck.uniform(-1, 2) / luck.uniform(), marks=pytest.mark.slow),
-        pytest.param(lambda luck: luck.normal() / luck.uniform(), marks=pytest.mark.slow),
-        pytest.param(lambda luck: luck.normal() / luck.normal(), marks=pytest.mark.slow),
-    ],
-)
-def test_a_factor_of_either_sign_times_an_infinite_one_has_no_mean(ratio):
-    with pytest.raises(TossupError, match="does not exist"):
-        _ = Game(lambda state, luck: End(ratio(luck)), 0).solve().payoff
-
-
-@pytest.mark.parametrize("offset", [1, 2])
-def test_nor_has_a_count_of_either_sign_over_a_uniform(offset):
-    def ratio(offset, low):
-        return Game(lambda state, luck: End((luck.poisson(2) - offset) / luck.uniform(low, 1)), 0)
-
-    with pytest.raises(TossupError, match="may not exist"):
-        _ = ratio(offset, 0).solve().payoff
-    assert ratio(offset, 1 / 2).solve().payoff == (2 - offset) * 2 * sp.log(2)
-    assert ratio(-offset, 0).solve().payoff == sp.oo

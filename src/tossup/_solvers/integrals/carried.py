@@ -77,11 +77,13 @@ class LoopSolver:
             case question.Chance(event):
                 return self._loop.gains(_one, self._endings(event))
             case question.Payoff():
-                return self._loop.gains(lambda p: events.payoff(p.to.outcome), self._endings())
+                return self._loop.checked_gains(
+                    lambda p: events.payoff(p.to.outcome), self._endings()
+                )
             case question.Mean("turns"):
                 return self._going()
             case question.Mean("score") if not self._conditions:
-                return self._loop.gains(lambda path: path.score)
+                return self._loop.checked_gains(lambda path: path.score)
             case question.Mean("flips") if not self._conditions:
                 return self._loop.gains(lambda path: sp.S(path.flips))
         raise NoFormula(

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 Walls = tuple[Expr, ...]
 AtPoint = Callable[[Mapping[Symbol, Expr]], Expr]
 
+ENDLESS = (sp.oo, -sp.oo, sp.nan)
 MOST_CASES, MOST_SECONDS = 100, 60  # of processor time
 
 
@@ -171,7 +172,8 @@ def joined(
     >>> joined(every_case(lambda case: t if case.sign(t**2 - 1) < 0 else t**3))
     Piecewise((t**3, t <= -1), (t, t <= 1), (t**3, True))
     """
-    if len({formula for _, formula in cases}) == 1:
+    formulas = {formula for _, formula in cases}
+    if len(cases) == 1 or (len(formulas) == 1 and not (at and formulas & {*ENDLESS})):
         return cases[0][1]
     x = _last_symbol(sp.Tuple(*(wall for walls, _ in cases for wall in walls)))
     if (pieces := intervals(cases, x, facts)) is None:
@@ -179,10 +181,10 @@ def joined(
     tested = []
     for (formula, _, end), (following, _, _) in pairwise(pieces):
         left, right = (each.subs(x, end) for each in (formula, following))
-        if formula == following and not left.has(sp.nan, sp.zoo):
+        if formula == following and not left.has(sp.zoo, *ENDLESS):
             continue
         value = right if left == 0 and not right.has(sp.nan, sp.zoo) else left
-        if at and (value.has(sp.nan, sp.zoo) or not _is_same(left, right)):
+        if at and (value.has(sp.zoo, *ENDLESS) or not _is_same(left, right)):
             value = _at_point(at, {x: end})
         tested.append((formula, x <= end if _is_same(value, left) else x < end))
         if not _is_same(value, left) and not _is_same(value, right):

@@ -33,6 +33,10 @@ Result = TypeVar("Result")
 BUDGET = 1_000_000  # function calls for one attempt by SymPy: about a second
 SHARES = (sp.Rational(5, 13), sp.Rational(1, 29), sp.Rational(30, 31), sp.Rational(12, 17))
 _BY_PARTS = (sp.log, sp.asin, sp.acos, sp.atan, sp.asinh, sp.erf)
+_MAY_DIVERGE = (
+    "no closed form was found for an integral over its draws, and it may be infinite, "
+    "in which case a simulated average would mislead"
+)
 _NOT_PLAIN = (sp.Integral, sp.I, sp.RootSum, sp.Limit, sp.AccumBounds, sp.hyper, sp.floor)
 
 
@@ -89,7 +93,10 @@ def definite(f: Expr, *limits: Limit, points: Sequence[Point] = ()) -> Expr:
         symbols = sorted(sp.Integral(f, *left).free_symbols, key=str)
         points = [{s: sp.S(n + 2 * k) for k, s in enumerate(symbols)} for n in (2, 3)]
     while left and f not in (sp.oo, -sp.oo, sp.nan):
-        if (inner := _closed(f, left[0], inside(left[1:], points))) is None:
+        work = f, left[0], inside(left[1:], points)
+        # Limits are slow, so a pole with a small factor is looked for only if all else fails.
+        inner = _divergence(*work, least=1e9) or _closed(*work)
+        if inner is None and not (inner := _divergence(*work, least=0)):
             return _unevaluated(f, left, points)
         f, left = inner, left[1:]
     return f
@@ -161,12 +168,8 @@ def _without_squared_sines(formula: Expr) -> Expr:
 def _closed(f: Expr, limit: Limit, points: Sequence[Point]) -> Expr | None:
     x, low, high = limit
     if f == 0 or (not f.has(x) and (high - low).is_finite):
-        return f * (high - low)
+        return f and f * (high - low)
     interior = inside([limit], points)
-    ends = (low, "+"), (high, "-")
-    growth = {sp.Add(*(_pole(f.xreplace(p), x, e.xreplace(p), s) for e, s in ends)) for p in points}
-    if len(growth) == 1 and 0 not in growth:
-        return growth.pop()
     if (primitive := antiderivative(f, x)) is None:
         return None
     primitive = at_point(primitive, interior[0]).replace(
@@ -186,14 +189,25 @@ def _closed(f: Expr, limit: Limit, points: Sequence[Point]) -> Expr | None:
     return result if is_right else None
 
 
-def _pole(f: Expr, x: Symbol, end: Expr, side: str) -> Expr:
-    """oo or -oo if f is at least as large as c/(x - end) there, or as c/x at infinity; else 0."""
-    inwards = sp.S(1 if side == "+" else -1)
-    near = -100 * inwards if end.is_infinite else end + inwards / 10**12
-    if not abs(real_value(f, {x: near.evalf(40)}) or 0) > 1e9:  # which saves taking most limits
-        return sp.S.Zero
-    size = one_sided_limit(f * inwards * (-x if end.is_infinite else x - end), x, end, side)
-    return size * sp.oo if size and size.is_extended_real else sp.S.Zero
+def _divergence(f: Expr, limit: Limit, points: Sequence[Point], least: float) -> Expr:
+    """oo, -oo or nan if f is as large as c/(x - end) at an end, or as c/x at infinity; else 0.
+
+    An end near which |f| is below `least` is passed over.
+    """
+
+    def at_end(g: Expr, end: Expr, side: str) -> Expr:
+        inwards = sp.S(1 if side == "+" else -1)
+        near = -100 * inwards if end.is_infinite else end + inwards / 10**12
+        if least and not abs(real_value(g, {x: near.evalf(40)}) or 0) > least:
+            return sp.S.Zero
+        size = one_sided_limit(g * inwards * (-x if end.is_infinite else x - end), x, end, side)
+        return size * sp.oo if size and size.is_extended_real else sp.S.Zero
+
+    x, ends = limit[0], list(zip(limit[1:], "+-", strict=True))
+    found = {sp.Add(*(at_end(f.xreplace(p), e.xreplace(p), s) for e, s in ends)) for p in points}
+    if len(found) > 1 and not least:
+        raise NoFormula(_MAY_DIVERGE)
+    return found.pop() if len(found) == 1 else sp.S.Zero
 
 
 def _end(f: Expr, x: Symbol, end: Expr, side: str, points: Sequence[Point]) -> Expr | None:
@@ -297,8 +311,5 @@ def _unevaluated(f: Expr, limits: Sequence[Limit], points: Sequence[Point]) -> E
     for point in points:
         at = tuple((x, low.xreplace(point), high.xreplace(point)) for x, low, high in limits)
         if quadrature(f.xreplace(point), at, 20) is None:
-            raise NoFormula(
-                "no closed form was found for an integral over its draws, and it may be infinite, "
-                "in which case a simulated average would mislead"
-            )
+            raise NoFormula(_MAY_DIVERGE)
     return DefiniteIntegral(f, *limits)

@@ -21,7 +21,6 @@ from tossup._solvers.integrals.closed import (
     at_point,
     definite,
     inside,
-    one_sided_limit,
     tidy,
     within_budget,
 )
@@ -42,7 +41,7 @@ def integrate_region(
 ) -> Expr:
     """The integral of f where the inequalities hold. `given` is what is known about the symbols.
 
-    It is `oo` or `-oo` if it diverges, and `nan` if it does both.
+    It is `oo` or `-oo` if it diverges. f must have one sign, or else be absolutely integrable.
 
     >>> b, c = sp.symbols("b c")
     >>> integrate_region(1, [b, c], [b > 0, b < 1, c > 0, c < 1, b**2 > 4 * c])
@@ -83,7 +82,7 @@ class _Region:
         symbols = sorted(sp.Tuple(f, *kept).free_symbols - {*variables, *outer}, key=str)
         known = [wall(i) for i in given if i.free_symbols and i.free_symbols <= set(symbols)]
         roots = [g for g in sp.Tuple(f, *kept).atoms(sp.Pow) if g.exp.is_Rational and g.exp.q > 1]
-        bases = {g.base for g in roots if not (g.is_number or g.has(*variables, *outer))}
+        bases = {g.base for g in roots if g.free_symbols and g.free_symbols <= set(symbols)}
         known += sorted(bases, key=str)
         symbols += outer
         walls = [*map(wall, kept), *known]
@@ -130,10 +129,7 @@ class _Region:
         """Where f is not smooth, and where its integral may start to diverge."""
         f, variables = self._f, self._variables
         yield from (g for g in singularities(f) if g.has(*variables))
-        powers = [power for power in f.atoms(sp.Pow) if power.base.has(*variables)]
-        if f.has(sp.tan, sp.cot) or any(power.exp.is_negative for power in powers):
-            yield f  # so that a mean such as oo - oo cannot cancel out
-        yield from (power.exp + 1 for power in powers)
+        yield from (power.exp + 1 for power in f.atoms(sp.Pow) if power.base.has(*variables))
         for term in sp.Add.make_args(sp.expand(f)):
             exponent = sp.Add(*(g.exp for g in sp.Mul.make_args(term) if isinstance(g, sp.exp)))
             for x in variables:
@@ -172,31 +168,17 @@ class _Region:
     def joined(self, cases: Cases) -> Expr:
         """The cases as one formula."""
         whole = cells(self._symbols, self._known)
-        joined: Cases = []
-        for value, cell in cases:
-            if joined and joined[-1][0] == value and (both := _join(joined[-1][1], cell)):
-                joined[-1] = (value, both)
-            else:
-                joined.append((value, cell))
         edges = {(x, end) for x, *ends in whole[0] for end in ends} if len(whole) == 1 else set()
-        pieces, left_out = [], set()
-        for value, cell in sorted(joined, key=lambda case: case[0] in _ENDLESS):
+        pieces = []
+        for value, cell in sorted(cases, key=lambda case: case[0] in _ENDLESS):
             tests = []
             for x, low, high in reversed(cell):
                 for end, test, strict in ((low, sp.Ge, sp.Gt), (high, sp.Le, sp.Lt)):
-                    if end.is_finite is False or (x, end) in edges:
-                        continue
-                    # A formula holds at its end by continuity. If it is singular there, the
-                    # point is left to the case next door, or to the last one if the limit is 0.
-                    if (x, end) not in left_out and value.subs(x, end).has(sp.nan, sp.zoo):
-                        side = "+" if test is sp.Ge else "-"
-                        far = 2 if test is sp.Ge else 1
-                        has_next = any((c[0], c[far]) == (x, end) for _, o in joined for c in o)
-                        if has_next or one_sided_limit(value, x, end, side) == 0:
-                            left_out.add((x, end))
-                            test = strict
-                    tests.append(test(self._names[x], end.xreplace(self._names)))
-            pieces.append((value.xreplace(self._names), sp.And(*tests)))
+                    if end.is_finite is not False and (x, end) not in edges:
+                        # A formula holds at its end by continuity, unless it is singular there.
+                        is_open = value.subs(x, end).has(sp.zoo, *_ENDLESS)
+                        tests.append((strict if is_open else test)(x, end, evaluate=False))
+            pieces.append((value.xreplace(self._names), sp.And(*tests).xreplace(self._names)))
         return sp.Piecewise((sp.Piecewise(*pieces, (0, True)), self._condition), (0, True))
 
 
@@ -210,14 +192,6 @@ def _fewer_angles(f: Expr) -> Expr:
         lambda g: g.is_Add and size(g) > 1,
         lambda g: min(g, sp.expand(TR8(sp.expand(g))), key=size),
     )
-
-
-def _join(a: Cell, b: Cell) -> Cell | None:
-    """The union of two cells that differ in one variable, in which they touch."""
-    differ = [n for n, (p, q) in enumerate(zip(a, b, strict=True)) if p != q]
-    if len(differ) != 1 or a[differ[0]][2] != b[differ[0]][1]:
-        return None
-    return tuple((x, low, high) for (x, low, _), (_, _, high) in zip(a, b, strict=True))
 
 
 def _real(x: Symbol, walls: Sequence[Expr]) -> Symbol:

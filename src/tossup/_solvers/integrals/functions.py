@@ -25,6 +25,8 @@ from tossup.errors import TossupError
 from tossup.turn import Outcome
 
 X = sp.Dummy("x", real=True)
+# A value may be put in place of X anywhere in a path, so a law and an Integral need their own.
+_OF_LAW, _OF_AREA = sp.Dummy("x", real=True), sp.Dummy("u", real=True)
 
 
 def amount(outcome: Outcome, wanted: str) -> Expr:
@@ -104,7 +106,7 @@ class Functions:
             laws = {}
             for formula, low, high in (p for p in self._pieces(self._pdf_cases) if p.formula != 0):
                 mass = _area(formula, low, high, self._facts)
-                laws[Law("density", (formula / mass, X, low, high))] = mass
+                laws[_law(formula / mass, low, high)] = mass
         *others, last = chances = {**self.atoms, **laws}
         return {**chances, last: 1 - sp.Add(*(chances[part] for part in others))}
 
@@ -161,6 +163,10 @@ class Functions:
         return sp.S(high)
 
 
+def _law(formula: Expr, low: Expr, high: Expr) -> Law:
+    return Law("density", (formula.xreplace({X: _OF_LAW}), _OF_LAW, low, high))
+
+
 def _law_of(path: TurnPath) -> Law | None:
     """The law of an outcome that is one draw as it came, or a sum of normal or Poisson draws."""
     outcome, laws = path.to.outcome, dict(path.variables)
@@ -187,7 +193,8 @@ def _area(formula: Expr, low: Expr, high: Expr, known: Sequence[Expr]) -> Expr:
     if formula.is_polynomial(X) and not sp.Tuple(low, high).has(sp.oo, -sp.oo):
         primitive = formula.as_poly(X).integrate().as_expr()
         return tidy(primitive.subs(X, high) - primitive.subs(X, low))
-    return integrate_region(formula, [X], [low < X, high > X], [fact > 0 for fact in known])
+    u = _OF_AREA
+    return integrate_region(formula.subs(X, u), [u], [low < u, high > u], [k > 0 for k in known])
 
 
 def _sample(formula: Any) -> dict[sp.Symbol, Expr]:
@@ -267,7 +274,7 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
             f"The integral of the density is {whole}, so it cannot be scaled to be 1. "
             "Give a formula whose integral over the range is finite and above 0."
         )
-    return {Law("density", (f / a, X, lo, hi)): a / whole for (f, lo, hi), a in areas.items()}
+    return {_law(f / a, lo, hi): a / whole for (f, lo, hi), a in areas.items()}
 
 
 def _check_heights(piece: Piece) -> None:

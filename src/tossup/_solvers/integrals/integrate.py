@@ -1,5 +1,8 @@
 """E[f; path]: the integral of a formula over a path, against the densities of its draws.
 
+The draws may be integrated in any order if f has one sign (Tonelli), or if E|f| is finite (Fubini).
+So the positive and negative parts of f are first tested apart, unless f plainly has a mean.
+
 Poisson counts are summed first. Draws that meet only linear walls and polynomials times
 exponentials are integrated over polytopes. The rest go in independent groups to `normal` or
 `curved`.
@@ -115,6 +118,67 @@ def must_be_positive(variable: Variable) -> Expr:
 
 def _integral(path: TurnPath, f: Expr, case: Case) -> Expr:
     case.check_time()
+    if signs := _infinite_parts(path, f := case.resolved(f), case):
+        return sp.Add(*(sign * sp.oo for sign in signs))
+    return _iterated(path, f, case)
+
+
+@lru_cache(maxsize=1024)
+def has_moments(f: Expr, variables: tuple[Variable, ...]) -> bool:
+    """Whether f is a polynomial in draws whose moments are all finite, so that its own are."""
+    heavy: set[Symbol] = set()
+
+    def is_light(g: Expr) -> bool:
+        return not (draws := draws_in(g)) or (not draws & heavy and bool(g.is_polynomial(*draws)))
+
+    for x, law in variables:
+        sizes = law.support() if law.kind == "density" else law.parameters
+        sizes = (1 / sizes[0],) if law.kind == "exponential" else sizes
+        if any(size.is_infinite or not is_light(size) for size in sizes):
+            heavy.add(x)
+    return is_light(f)
+
+
+def _infinite_parts(path: TurnPath, f: Expr, case: Case) -> set[int]:
+    """The signs of those parts of f, positive and negative, whose mean on the path is infinite."""
+    if f is ONE or has_moments(f, path.variables) or not (region := path.region):
+        return set()
+    constant, f = f.as_independent(*draws_in(f), as_Add=False)
+    if constant != 1:
+        return {sign * case.sign(constant) for sign in _infinite_parts(path, f, case)} - {0}
+    terms = sp.Add.make_args(sp.expand(f, power_exp=False, log=False))
+    if len(terms) > 1 and not f.is_nonnegative:
+        endless = {term: signs for term in terms if (signs := _infinite_parts(path, term, case))}
+        signs = set[int]().union(*endless.values())
+        if len(signs) < 2 or _are_independent(path, endless):  # so that they cannot cancel
+            return signs
+    factors = [factor.as_base_exp() for factor in sp.Mul.make_args(f)]
+    if all(math.inf not in map(abs, region.range(base**power)) for base, power in factors):
+        return set()
+    waves = [base**n for base, n in factors if isinstance(base, sp.sin | sp.cos) and n.is_positive]
+    if waves and not _infinite_parts(path, f / sp.Mul(*waves), case):
+        return set()
+    for base, n in factors:  # z**N alternates in sign if z is negative
+        if n.is_integer and holds_draw(n) and not holds_draw(base) and case.sign(base) < 0:
+            return {1, -1} if _infinite_parts(path, f / base**n * (-base) ** n, case) else set()
+    parts = [(path, 1)]
+    for base in (base for base, n in factors if n.is_odd):
+        sides = [side for side in (1, -1) if path.where(side * base).region]
+        parts = [
+            (part.where(side * base) if len(sides) > 1 else part, sign * side)
+            for part, sign in parts
+            for side in sides
+        ]
+    return {sign for part, sign in parts if _iterated(part, f, case) is sp.oo}
+
+
+def _are_independent(path: TurnPath, formulas: Collection[Expr]) -> bool:
+    links = [*map(draws_in, [path.weight, *path.walls, *formulas]), *map(_linked, path.variables)]
+    return all(sum(f.has(*group) for f in formulas) < 2 for group in _groups(links))
+
+
+def _iterated(path: TurnPath, f: Expr, case: Case) -> Expr:
+    """The integral, in whichever order is easiest. It is `oo` if it diverges, in either way."""
     if (key := (path.weight, f)) not in case.memo:
         case.memo[key] = case.resolved(path.weight * f)
     f, variables, walls = case.memo[key], path.variables, path.walls
@@ -125,7 +189,6 @@ def _integral(path: TurnPath, f: Expr, case: Case) -> Expr:
         walls = [wall for wall in walls if _kind(wall).draws]
     if counts := [variable for variable in variables if variable.law.kind == "poisson"]:
         variables = tuple(variable for variable in variables if variable not in counts)
-        _refuse_cancelling_counts(path, f, [n for n, _ in counts], case)
         f, walls = over_counts(f, counts, walls, variables)
     bent = frozenset(_kind(wall).draws for wall in odd if not _kind(wall).is_linear)
     easy, flat = variables, walls
@@ -136,60 +199,21 @@ def _integral(path: TurnPath, f: Expr, case: Case) -> Expr:
         flat = [wall for wall in walls if not _kind(wall).draws & hard]
     if (blocks := _blocks(flat, [wall for wall in odd if wall in flat])) is None:
         return sp.S.Zero
-    terms = _terms(f, easy)
-    values = {term: _polyhedral(term, blocks, case) for term in terms}
-
-    def over_hard(g: Expr) -> Expr:
-        """A product, with a factor for each independent group of draws. oo if any diverges."""
-        rest, g = sp.factor_terms(g).as_independent(*hard, as_Add=False)
-        factors, parts = sp.Mul.make_args(g), []
+    values = [(c, _polyhedral(term, blocks, case)) for term, c in _terms(f, easy).items() if c]
+    if all(value is not sp.oo for _, value in values):
+        if (result := sp.Add(*[c * value for c, value in values])) == 0 or not hard:
+            return result
+        # What is left is a product, with a factor for each independent group of draws.
+        rest, result = sp.factor_terms(result).as_independent(*hard, as_Add=False)
+        factors, parts = sp.Mul.make_args(result), []
         for group in _groups([*links, *(_kind(factor).draws for factor in factors)]):
             if group <= hard:
                 own = tuple(variable for variable in variables if variable.symbol in group)
                 inner = sp.Mul(*(factor for factor in factors if factor.has(*group)))
                 parts.append(_curved(inner, own, tuple(w for w in walls if w.has(*group)), case))
-        return sp.oo if any(part in ENDLESS for part in parts) else sp.Mul(rest, *parts)
-
-    if sp.oo not in values.values():
-        result = sp.Add(*[coefficient * values[term] for term, coefficient in terms.items()])
-        if not hard:
-            return result
-        # A term that has cancelled, as in E[X / U] with E[X] = 0, must still be finite.
-        lost = _hard_parts(terms.values(), hard) - _hard_parts([result], hard) if easy else ()
-        if sp.oo not in map(over_hard, lost) and (result := result and over_hard(result)) != sp.oo:
-            return result
-    if len(signs := _signs(f, variables, case)) == 1 and 0 not in signs:
-        return _integral(path._replace(weight=ONE), ONE, case) and signs.pop() * sp.oo
-    # Infinite parts may be of either sign, and must not cancel.
-    return sp.Add(*(_curved(f, variables, (*walls, side), case) for side in (f, -f)))
-
-
-def _refuse_cancelling_counts(
-    path: TurnPath, f: Expr, counts: Sequence[Symbol], case: Case
-) -> None:
-    """Summing the counts first would hide that (N - 2) / U has infinite parts of each sign."""
-    others = [x for x, _ in path.variables if x not in counts]
-    parts = [part for part in _hard_parts([f], others) if not part.has(*counts)]
-    if parts and f.has(*counts) and _signs(f, path.variables, case) not in ({1}, {-1}):
-        bare = path._replace(weight=ONE)
-        if any(_integral(bare, part, case) in ENDLESS for part in parts):
-            raise NoFormula(
-                "a Poisson count multiplies something with no finite mean, so the mean may not "
-                "exist, in which case a simulated average would mislead"
-            )
-
-
-def _hard_parts(formulas: Iterable[Expr], hard: Collection[Symbol]) -> set[Expr]:
-    terms = (term for f in formulas for term in sp.Add.make_args(sp.expand(f)))
-    return {term.as_independent(*hard, as_Add=False)[1] for term in terms} - {ONE}
-
-
-def _signs(f: Expr, variables: Iterable[Variable], case: Case) -> set[int]:
-    """The signs of f's terms, with 0 for one whose sign may depend on the draws."""
-    signs = {x: law.support()[0].is_nonnegative or None for x, law in variables}
-    real = {x: sp.Dummy(real=True, nonzero=True, positive=sign) for x, sign in signs.items()}
-    terms = (term.as_independent(*real, as_Add=False) for term in sp.Add.make_args(sp.expand(f)))
-    return {case.sign(rest) if term.xreplace(real).is_positive else 0 for rest, term in terms}
+        if not any(part in ENDLESS for part in parts):
+            return sp.Mul(rest, *parts)
+    return _iterated(path._replace(weight=ONE), ONE, case) and sp.oo  # the path may be empty
 
 
 class _Kind(NamedTuple):
@@ -259,17 +283,7 @@ def _polyhedral(term: Term, blocks: Blocks, case: Case) -> Expr:
     for polytope, draws, walls in blocks:
         powers, slopes = zip(*map(of_draw.__getitem__, draws), strict=True)
         values.append(over_polytope(polytope, walls, powers, slopes, case))
-    if len(values) == 1:
-        return values[0]
-    if sp.oo not in values:
-        return sp.Mul(*values)
-    # A factor is 0 if its block is empty, but also if its positive and negative parts cancel.
-    volumes = (
-        over_polytope(polytope, walls, (0,) * len(draws), (sp.S.Zero,) * len(draws), case)
-        for (polytope, draws, walls), value in zip(blocks, values, strict=True)
-        if value == 0
-    )
-    return sp.S.Zero if 0 in volumes else sp.oo
+    return sp.oo if sp.oo in values else sp.Mul(*values)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -21,6 +21,7 @@ from tossup._model.continuous.stand_in import with_parts
 from tossup._solvers.integrals import outcomes
 from tossup._solvers.integrals.closed import NoFormula, definite, tidy
 from tossup._solvers.integrals.curved import by_cells
+from tossup._solvers.integrals.integrate import has_moments
 from tossup._solvers.integrals.paths import (
     TurnPath,
     Variable,
@@ -43,6 +44,7 @@ from tossup.turn import End, State
 
 MOST_REPLAYS = 30  # one for each form, and one more each time that its range grows
 Lister = Callable[[tuple[State, list[Variable]]], list[TurnPath]]  # a turn's paths from a form
+Paths = dict[Hashable, list[TurnPath]]  # by form
 Reward = Callable[[TurnPath], Expr]
 
 
@@ -65,7 +67,7 @@ class Loop:
         self.paths_of, self.values = paths_of, values
         self.start = Piece(start, sp.S.Zero, sp.S.One)
         self.ranges: dict[Hashable, Piece] = {start: self.start}
-        self.paths: dict[Hashable, list[TurnPath]] = {}
+        self.paths: Paths = {}
         self._moves: dict[Hashable, list[Move]] = {}
         self._solved: dict[Hashable, Values] = {}
         waiting = {start: None}
@@ -139,7 +141,7 @@ class Loop:
     def moves(self) -> list[Move]:
         return [move for moves in self._moves.values() for move in moves]
 
-    def gains(self, reward: Reward, paths: dict[Hashable, list[TurnPath]] | None = None) -> Gains:
+    def gains(self, reward: Reward, paths: Paths | None = None) -> Gains:
         """The mean reward of one turn, from each state."""
         found: list[tuple[Piece, Expr]] = []
         for form, own in (paths or self.paths).items():
@@ -148,6 +150,19 @@ class Loop:
                 continue
             found += [g for p in own if reward(p) != 0 for g in self._mean(form, p, reward(p))]
         return found
+
+    def checked_gains(self, reward: Reward, paths: Paths | None = None) -> Gains:
+        """The same, once |reward| is known to have a finite total, so that no ∞ - ∞ is hidden."""
+
+        def size(path: TurnPath) -> Expr:
+            if has_moments(reward(path), path.variables):
+                return sp.S.Zero
+            factors = filter(holds_draw, sp.Mul.make_args(reward(path)))
+            return sp.Mul(*(g if isinstance(g, sp.exp) else abs(g) for g in factors))
+
+        if any(size(path) != 0 for own in (paths or self.paths).values() for path in own):
+            self.solve(self.gains(size, paths))
+        return self.gains(reward, paths)
 
     def renewal(self, gains: Gains) -> Renewal:
         return Renewal(list(self.ranges.values()), self.moves, gains)

@@ -117,6 +117,10 @@ class TurnPath(NamedTuple):
     def region(self) -> Region | None:
         return EVERYWHERE.within(self.walls)
 
+    def where(self, wall: Expr) -> TurnPath:
+        """The part of the path on which a formula is positive."""
+        return self._replace(comparisons=(*self.comparisons, Comparison(sp.S.Zero, wall, True)))
+
     @property
     def is_continuous(self) -> bool:
         """Whether `to` holds a draw."""
