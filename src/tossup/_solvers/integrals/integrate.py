@@ -316,4 +316,9 @@ def _in_all_cases(
             if len(draws) > 2:
                 raise
     f *= sp.Mul(*(law.density(x) for x, law in variables))
-    return curved.integrate_region(f, draws, [w > 0 for w in walls], [k > 0 for k in known])
+    # A density's area may be an Integral. Left in f, it would be worked out at each node.
+    scale = sp.Mul(*(g for g in sp.Mul.make_args(f) if g.has(sp.Integral) and not g.free_symbols))
+    value = curved.integrate_region(
+        f / scale, draws, [w > 0 for w in walls], [k > 0 for k in known]
+    )
+    return value if value in ENDLESS else scale * value
