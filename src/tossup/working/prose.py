@@ -22,8 +22,9 @@ def say(template: str, *things: Said) -> Words:
 
     A user's text is always one of the things, and never part of the template.
 
-    >>> say("Try $r**k$ on {} states.", 1000)
-    ('Try ', Maths(plain='r**k', latex='r^k'), ' on ', '1,000', ' states.')
+    >>> _, power, _, size, _ = say("Try $r**k$ on {} states.", 1000)
+    >>> power.latex, size
+    ('r^k', '1,000')
     """
     words: Words = ()
     for text, thing in zip(template.split("{}"), [*things, ()], strict=True):
