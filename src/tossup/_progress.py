@@ -89,7 +89,8 @@ def without_garbage_collection() -> Iterator[None]:
         yield
     finally:
         if was_on:
-            if gc.get_count()[0] > 50_000 and not gc.get_freeze_count():
+            is_due = gc.get_count()[0] > max(50_000, gc.get_threshold()[0])
+            if is_due and not gc.get_freeze_count():  # That count walks every frozen object.
                 gc.freeze()  # This pair of calls marks the rows as old, which saves sweeping them.
                 gc.unfreeze()
             gc.enable()

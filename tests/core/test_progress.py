@@ -73,3 +73,10 @@ def test_a_game_can_be_solved_again_after_an_interrupt():
         game.solve()
     assert gc.isenabled()
     assert game.solve().turns == 100
+
+
+def test_a_raised_threshold_does_not_make_each_step_count_the_frozen_objects(monkeypatch):
+    monkeypatch.setattr(gc, "get_threshold", lambda: (100_000, 10, 10))
+    monkeypatch.setattr(gc, "get_count", lambda: (60_000, 0, 0))
+    monkeypatch.setattr(gc, "get_freeze_count", lambda: pytest.fail("They were counted."))
+    assert Game(lambda state, luck: End(1), 0).solve().chance(1) == 1
