@@ -28,7 +28,7 @@ refresh: $(READY)  ## Run every notebook and store its outputs
 	$(BIN)/tossup refresh
 
 quick: lint  ## Lint, and run the short tests, which need no browser, build or kernel
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow" -p no:nbval
 
 # nbval alone runs every chapter. The site is built from the outputs that it confirms.
 test: $(READY)  ## Run every check

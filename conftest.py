@@ -2,10 +2,16 @@
 
 import gc
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
+
+# At Python's own thresholds, the garbage collector takes a tenth of a run.
+gc.set_threshold(200_000, 20, 20)
+# jsonschema would build this package's grammar on import, which takes a second, to check IRIs.
+sys.modules.setdefault("rfc3987_syntax", None)
 
 # A test is slow if it needs a browser, a build, a kernel or a large program such as TeX, or is a
 # long sweep. Most say so by a fixture that they use; the rest are marked `slow`, or are named here.

@@ -49,11 +49,12 @@ def test_nested_roots_are_told_from_their_conjugates(a, b, c):
     assert same_answer(text, b * sympy.sqrt(c) - a) == (a * a <= b * b * c)
 
 
+LETTERS = st.characters(exclude_categories=["Cs"])  # As by default, which takes seconds to list.
 PIECES = [*"0129pqneE+-*/^()[]{},.%!=√½²₁_<> ", "\\frac", "sqrt", "ln", "C(", "...", "P1", "oo"]
 
 
 @settings(seeded, max_examples=400)
-@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(max_size=8))
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(LETTERS, max_size=8))
 def test_any_text_gives_a_value_or_a_tossup_error(text):
     with suppress(TossupError):
         assert isinstance(same_answer(text, sympy.sqrt(2)), bool)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+import stored
 import yaml
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -132,7 +133,7 @@ def test_colab_gets_no_directive_and_solutions_stay_folded():
         "<details><summary>Solution</summary>\n\nHalf.\n**Note**\n\nOr 1/2.\n\n</details>"
     )
     for path in contents.notebooks(ROOT):
-        for cell in nbformat.read(path, 4).cells:
+        for cell in stored.cells(path):
             if cell.cell_type == "markdown":
                 left = re.findall(r"(?m)```\{|^:(?:class|label):", plain_markdown(cell.source))
                 assert left == [], path

@@ -1,5 +1,7 @@
 """Every route of the solver, against textbook dense linear algebra on random chains."""
 
+from contextlib import contextmanager
+from functools import cache
 from unittest import mock
 
 import pytest
@@ -24,11 +26,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::tossup.TossupWarning")
 @st.composite
 def tables(draw, most=9, weights=(0, 1, 1, 2, 3, 7)):
     """For each state: the flips that it wastes, and its moves as (target, weight)."""
-    size = draw(st.integers(1, most))
+    return draw(of_size(draw(st.integers(1, most)), weights))
+
+
+@cache
+def of_size(size, weights):
     target = st.integers(0, size - 1) | st.sampled_from([*range(size), *OUTCOMES])
     moves = st.lists(st.tuples(target, st.sampled_from(weights)), min_size=1, max_size=4)
     row = st.tuples(st.integers(0, 2), moves.filter(lambda ms: any(w != 0 for _, w in ms)))
-    return draw(st.lists(row, min_size=size, max_size=size))
+    return st.lists(row, min_size=size, max_size=size)
 
 
 def game_of(table):
@@ -81,31 +87,35 @@ ROUTES = {
 }
 
 
+@contextmanager
 def route(name):
     narrow, least = ROUTES[name]
-    return mock.patch.object(shape, "NARROW", narrow), mock.patch.object(
-        refine, "LEAST_REFINED", least
-    )
+    with (
+        mock.patch.object(shape, "NARROW", narrow),
+        mock.patch.object(refine, "LEAST_REFINED", least),
+    ):
+        yield
 
 
-@pytest.mark.parametrize("name", ROUTES)
 @seeded
 @given(table=tables())
-def test_every_route_matches_the_dense_solve(table, name):
-    narrow, least = route(name)
-    with narrow, least:
-        assert answers(game_of(table).solve()) == dense(table)
+def test_every_route_matches_the_dense_solve(table):
+    expected = dense(table)
+    for name in ROUTES:
+        with route(name):
+            assert answers(game_of(table).solve()) == expected, name
 
 
-@pytest.mark.parametrize("name", ROUTES)
 @settings(seeded, max_examples=30)
 @given(table=tables(most=6) | tables(most=3, weights=(1, 2, p, 1 - p, s)))
-def test_every_route_gives_the_value_of_every_state(table, name):
-    game, (narrow, least) = game_of(table), route(name)
-    with narrow, least:
-        solution = game.solve()
-        found = {state: answers(solution.from_state(state)) for state in solution.chain.states}
-    assert found == {state: answers(Game(game.turn, state).solve()) for state in found}
+def test_every_route_gives_the_value_of_every_state(table):
+    game = game_of(table)
+    expected = {at: answers(Game(game.turn, at).solve()) for at in game.chain().states}
+    for name in ROUTES:
+        with route(name):
+            solution = game.solve()
+            found = {state: answers(solution.from_state(state)) for state in solution.chain.states}
+        assert found == expected, name
 
 
 @seeded
@@ -117,22 +127,21 @@ def test_big_numbers_with_and_without_flint(table):
         assert answers(game_of(table).solve()) == expected
 
 
-@pytest.mark.parametrize("name", list(ROUTES)[:2])
 @settings(seeded, max_examples=25)
 @given(table=tables(most=5, weights=(1, 2, p, 1 - p, s, p**2 / 3)))
-def test_formulas_match_numbers_in_both_arithmetics(table, name):
+def test_formulas_match_numbers_in_both_arithmetics(table):
     values = {p: Rational(2, 7), s: Rational(5, 3)}
-    numbers = [(f, [(to, sympy.S(w).subs(values)) for to, w in moves]) for f, moves in table]
+    numbers = [(f, [(to, sympy.S(w).xreplace(values)) for to, w in moves]) for f, moves in table]
     chances, *rest = expected = dense(numbers)
-    narrow, least = route(name)
-    with narrow, least:
-        solution = game_of(table).solve()
-        formulas = answers(solution)
-        assert {o: c.subs(values) for o, c in formulas[0].items()} == chances
-        assert [formula.subs(values) for formula in formulas[1:]] == rest
-        assert answers(solution.at({x: values[x] for x in solution.chain.symbols})) == expected
-        with mock.patch.object(arithmetic, "flint", lambda: None):
-            assert answers(game_of(table).solve())[:4] == formulas[:4]
+    for name in list(ROUTES)[:2]:
+        with route(name):
+            solution = game_of(table).solve()
+            formulas = answers(solution)
+            assert {o: c.xreplace(values) for o, c in formulas[0].items()} == chances
+            assert [formula.xreplace(values) for formula in formulas[1:]] == rest
+            assert answers(solution.at({x: values[x] for x in solution.chain.symbols})) == expected
+            with mock.patch.object(arithmetic, "flint", lambda: None):
+                assert answers(game_of(table).solve())[:4] == formulas[:4]
 
 
 @settings(seeded, max_examples=30)

@@ -260,7 +260,7 @@ def ruin(x, luck):
         (lambda: Game(lambda x, luck: (x + 1) % 1001, 0).chain().matrix, "limit is 1,000"),
         (
             lambda: Game(lambda x, luck: x + sum(luck.roll() for _ in range(5)), 0).bounds(
-                1e-9, max_states=100
+                1e-9, max_states=30
             ),
             r"luck\.total",
         ),

@@ -2,7 +2,6 @@ from collections import Counter
 
 import pytest
 import sympy
-from scipy.stats import binomtest
 
 from tossup import End, Game, TossupError
 
@@ -31,6 +30,8 @@ def test_a_seed_repeats_and_another_differs():
 
 
 def test_the_interval_is_wilsons():
+    from scipy.stats import binomtest  # Slow to import, so only one worker does.
+
     tally = Game(do_over, 0).simulate(50, seed=0)
     for outcome in ("win", "unseen"):
         test = binomtest(tally.counts.get(outcome, 0), 50)

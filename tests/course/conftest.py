@@ -4,11 +4,15 @@ import json
 import re
 import shutil
 from pathlib import Path
+from unittest import mock
 
+import nbgrader.api
 import pytest
+import sqlalchemy
 
 from tossup_tools.grading import cli, notebook
 from tossup_tools.grading.folder import Course
+from tossup_tools.grading.marks import export
 from tossup_tools.grading.marks.standing import Standing
 from tossup_tools.grading.run.encoding import encode
 from tossup_tools.grading.run.runner import Run, Runner
@@ -21,6 +25,27 @@ id,first name,last name,email
 bob,=1+1,<b>Bold</b>,bob@example.org
 cat,Cat,van Sample,cat@example.org
 """
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once():
+    """Each command would compile nbgrader's SQL afresh, which is a fifth of these tests' time."""
+    dialects, statements = {}, {}
+
+    def create_engine(url, **options):
+        cached = {"compiled_cache": statements}
+        engine = sqlalchemy.create_engine(url, execution_options=cached, **options)
+        engine.dialect = dialects.setdefault(engine.name, engine.dialect)  # It is in the key.
+        return engine
+
+    with mock.patch.object(nbgrader.api, "create_engine", create_engine):
+        yield
+
+
+@pytest.fixture
+def no_picture(monkeypatch):
+    """For tests that export again and again, and read only the tables."""
+    monkeypatch.setattr(export, "chart", lambda standing: mock.Mock())
 
 
 @pytest.fixture(scope="session")

@@ -331,10 +331,18 @@ def test_a_variant_of_a_problem_is_solved_once_for_all_versions(exam, monkeypatc
 HEAD = "id,name,version,Q1a (3),Q1b (2),Q2 (5),comment\n"
 
 
+@pytest.fixture(scope="module")
+def with_papers(tmp_path_factory, released):
+    root = shutil.copytree(released, tmp_path_factory.mktemp("sat") / "course")
+    (root / "questions" / "quiz.py").write_text(QUIZ, "utf-8")
+    assert cli.main(["paper", "quiz", "--versions", "2", "--course", str(root)]) == 0
+    return root
+
+
 @pytest.fixture
-def sat(exam):
-    exam.run("paper", "quiz", "--versions", 2)
-    return exam
+def sat(desk, with_papers):
+    shutil.copytree(with_papers, desk.root, dirs_exist_ok=True)
+    return desk
 
 
 def mark(desk, text, *options, status=0, sheet="paper.csv"):
@@ -376,11 +384,13 @@ def test_marks_reach_the_exports_and_nobody_gets_a_silent_zero(sat):
         "id,version,2,1(b),Q1 (a) /3,Q1,Seat\n007,A,4,2,2.5,4.5,12\n",
     ],
 )
+@pytest.mark.usefixtures("no_picture")
 def test_a_sheet_as_people_type_it(sat, text):
     mark(sat, text)
     assert totals(sat) == ["8.5", "", ""]
 
 
+@pytest.mark.usefixtures("no_picture")
 def test_markers_share_the_questions_between_sheets(sat):
     book = openpyxl.Workbook()
     for row in (["id", "version", "Q2"], [7, "A", 4.5], ["cat", "B", 1]):
@@ -429,6 +439,7 @@ def test_a_sheet_that_does_not_add_up_or_fit_is_refused(sat, text, said):
     assert said in mark(sat, text, status=1)
 
 
+@pytest.mark.usefixtures("no_picture")
 def test_a_mark_changes_only_when_forced_and_holds_the_paper_still(sat):
     mark(sat, HEAD + "007,,A,1,1,1\n")
     assert "Took in 0" in sat.run("marks", "quiz")

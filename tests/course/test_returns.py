@@ -45,6 +45,7 @@ def test_canvas_gets_a_file_of_the_type_that_was_handed_in(desk):
     assert zipfile.ZipFile(io.BytesIO(archive)).namelist() == ["duel-feedback.html"]
 
 
+@pytest.mark.usefixtures("no_picture")
 def test_moodle_gets_the_final_pages_and_the_worksheet(desk, tmp_path):
     desk.hand_in("Zoë Example_51_assignsubmission_file/duel.ipynb", desk.work("007"))
     desk.hand_in("Cat van Sample_52_assignsubmission_file_/duel.ipynb", desk.work("cat"))

@@ -8,20 +8,17 @@ from pathlib import Path
 
 import nbformat
 import pytest
+import stored
 from edits import suggestions
 from nbformat.v4 import new_code_cell
 from sweep import sweep
 
-from tossup_tools.publish import contents
-from tossup_tools.publish.execute import is_runnable
-
 ROOT = Path(__file__).parents[2]
-NOTEBOOKS = [path for path in contents.notebooks(ROOT) if is_runnable(path, path.name)]
-SAMPLED, EDITS_EACH = random.Random(0).sample(NOTEBOOKS, 6), 3
+SAMPLED, EDITS_EACH = random.Random(0).sample(stored.CHAPTERS, 6), 3
 
 every_notebook = pytest.mark.parametrize(
     "path",
-    [pytest.param(p, id=p.stem, marks=pytest.mark.xdist_group(p.stem)) for p in NOTEBOOKS],
+    [pytest.param(p, id=p.stem, marks=pytest.mark.xdist_group(p.stem)) for p in stored.CHAPTERS],
 )
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
@@ -33,7 +30,7 @@ def code_cells(cells):
 
 @every_notebook
 def test_no_cell_has_a_bare_assert(path):
-    for cell in code_cells(nbformat.read(path, as_version=4).cells):
+    for cell in code_cells(stored.cells(path)):
         found = [node for node in ast.walk(ast.parse(cell.source)) if isinstance(node, ast.Assert)]
         assert not found, f"Cell {cell.number} would stop a reader's run. Use `verify`."
 
@@ -43,7 +40,7 @@ def test_no_cell_has_a_bare_assert(path):
 @every_notebook
 def test_it_takes_edits(path, request, tmp_path, monkeypatch):
     """Every spelling is always tried. Whole runs are sampled, unless --every-edit is given."""
-    cells = code_cells(nbformat.read(path, as_version=4).cells)
+    cells = code_cells(stored.cells(path))
     most = None if request.config.getoption("every_edit") else EDITS_EACH * (path in SAMPLED)
     monkeypatch.chdir(tmp_path)
     report = sweep(cells, most)

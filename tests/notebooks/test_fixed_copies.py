@@ -3,8 +3,8 @@
 import ast
 from pathlib import Path
 
-import nbformat
 import pytest
+import stored
 
 from tossup_tools.publish import contents
 
@@ -27,7 +27,7 @@ def strays(sources):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_the_copy_has_the_rules_on_the_page(path):
-    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    cells = [cell for cell in stored.cells(path) if cell.cell_type == "code"]
     page = [cell.source for cell in cells if "solution" not in cell.metadata.get("tags", [])]
     assert strays(page) == []
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-import nbformat
 import pytest
+import stored
 import yaml
 
 import tossup
@@ -25,7 +25,7 @@ CHAPTERS = dict(zip([*"ABCDE", *map(str, range(1, len(FILES) - 4))], FILES, stri
 
 @cache
 def prose(chapter):
-    cells = nbformat.read(ROOT / f"{CHAPTERS[chapter]}.ipynb", as_version=4).cells
+    cells = stored.cells(ROOT / f"{CHAPTERS[chapter]}.ipynb")
     return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 

@@ -1,17 +1,11 @@
 """A reader moves a slider or plays a game after Run All, when later cells have had their say."""
 
 import dis
-from pathlib import Path
 from types import CodeType
 
-import nbformat
 import pytest
+from stored import CHAPTERS, cells
 
-from tossup_tools.publish import contents
-from tossup_tools.publish.execute import is_runnable
-
-ROOT = Path(__file__).parents[2]
-CHAPTERS = [path for path in contents.notebooks(ROOT) if is_runnable(path, path.name)]
 RUN_AT_ONCE = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
 
 
@@ -43,8 +37,7 @@ def overwritten(sources):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_no_cell_overwrites_a_name_that_an_earlier_function_reads(path):
-    cells = nbformat.read(path, as_version=4).cells
-    assert overwritten(cell.source for cell in cells if cell.cell_type == "code") == set()
+    assert overwritten(cell.source for cell in cells(path) if cell.cell_type == "code") == set()
 
 
 def test_the_check_can_fail():

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -39,6 +40,12 @@ def report(source):
     return parts, complaints
 
 
+@cache
+def unedited(source, graphviz):
+    """Several edits start from one cell, whose report depends on whether Graphviz is there."""
+    return report(source)[0]
+
+
 def edited(name):
     source, old, new = EDITS[name]
     assert source.count(old) == 1
@@ -53,7 +60,7 @@ def test_a_suggested_edit_changes_the_report(name, graphviz, monkeypatch):
     parts, complaints = report(edited(name))
     assert list(parts) == PARTS.get(name, EVERYTHING)
     assert bool(complaints) == (name in PARTS)
-    assert parts != report(EDITS[name][0])[0]
+    assert parts != unedited(EDITS[name][0], graphviz)
 
 
 def test_six_seats_get_their_own_answer_and_derivation():

@@ -4,9 +4,9 @@ import ast
 import re
 from pathlib import Path
 
-import nbformat
 import pytest
 import yaml
+from stored import cells
 
 ROOT = Path(__file__).parents[2]
 PARTS = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))["parts"]
@@ -20,10 +20,6 @@ DIRECTIVE = re.compile(r"(?m)^(?:`{3,}|:{3,})\{(exercise|hint|solution)\}")
 SPELLING = {"sp", "sympy", "Rational", "Fraction", "Integer", "S", "sympify"}
 
 every_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-
-
-def cells(path):
-    return nbformat.read(path, as_version=4).cells
 
 
 def shows(cell, title):

@@ -7,15 +7,14 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from stored import CHAPTERS, cells
 
 from tossup_tools.publish import contents
-from tossup_tools.publish.execute import is_runnable
 from tossup_tools.publish.normalise import normalise
 from tossup_tools.publish.refresh import refresh
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(set(ROOT.glob("book/**/*.ipynb")) - set(ROOT.glob("book/**/.*/*.ipynb")))
-CHAPTERS = [path for path in NOTEBOOKS if is_runnable(path, path.name)]
 OPT_OUT = re.compile(r"(?i)nbval[-_](skip|ignore[-_]output)|pytest[-_]validate[-_]ignore")
 REASON = re.compile(r"(?m)^\s*# Not compared because \w+ \w+")
 
@@ -23,8 +22,7 @@ every_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.
 
 
 def code_cells(path):
-    cells = nbformat.read(path, as_version=4).cells
-    return [cell for cell in cells if cell.cell_type == "code" and cell.source.strip()]
+    return [cell for cell in cells(path) if cell.cell_type == "code" and cell.source.strip()]
 
 
 def is_stripped(cells):

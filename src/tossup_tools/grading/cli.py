@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 
 from tossup.errors import TossupError
@@ -82,6 +83,7 @@ def _between(least: float, most: float) -> Callable[[str], float]:
     return number
 
 
+@cache
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tossup course", description="Release and grade assignments, each student their own."
