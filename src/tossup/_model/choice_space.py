@@ -1,6 +1,6 @@
 """The state space of a game with choices, in which a node has a row for each option.
 
-The usual turn has at most one choice, made before any draw, and is listed once for each option.
+The usual turn has at most one choice, made before any draw, and `OpeningReplay` lists it.
 Any other is replayed as a tree, and each later choice in it becomes a `Midturn` node.
 """
 

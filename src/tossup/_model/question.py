@@ -50,17 +50,14 @@ class ChanceByState(Question[dict[State, "Expr"]]):
     event: Event
 
 
-@dataclass(frozen=True)
 class Chances(Question[Mapping[Outcome, "Expr"]]):
     """The chance of each outcome that can happen."""
 
 
-@dataclass(frozen=True)
 class Never(Question["Expr"]):
     """The chance that the game goes on for ever."""
 
 
-@dataclass(frozen=True)
 class Payoff(Question["Expr"]):
     """The expected outcome. Best play adds the score to it."""
 
@@ -102,12 +99,10 @@ class TurnsGeneratingFunction(Question["Expr"]):
     event: Event = NOT_GIVEN
 
 
-@dataclass(frozen=True)
 class LongRunShares(Question[Mapping[State, "Expr"]]):
     """The share of time that the game spends in each state."""
 
 
-@dataclass(frozen=True)
 class PayoffVariance(Question["Expr"]):
     """The variance of the outcome."""
 
