@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
-from typing import Any, Final
+from functools import cached_property
+from typing import Final
 
 import sympy
 
 from tossup import End
-from tossup._document.spans import Words, listing
+from tossup._document.spans import Maths, Words, listing
 from tossup.working.derivation import Derivation, Steps, in_a_sentence
 from tossup.working.field import Element
 from tossup.working.naming import Names, unknowns
@@ -108,12 +109,18 @@ class System:
 
 
 class _Deferred(Line):
-    """A group's equation, written out only if it is read: a chain may have thousands."""
+    """A group's equation, typeset only if it is read: a chain may have thousands."""
 
     def __init__(self, system: System, index: int) -> None:
         self.left, self._system, self._index = system.symbols[index], system, index
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("right", "maths"):
-            raise AttributeError(name)
-        return getattr(self._system.line(self._index), name)
+    @cached_property
+    def right(self) -> sympy.Expr:
+        system, written = self._system, self._system.chain.field.written
+        form = system.forms[self._index]
+        terms = (written(form[t]) * (1 if t is CONSTANT else system.symbols[t]) for t in form)
+        return system.endless.get(self._index) or sympy.Add(*terms)
+
+    @cached_property
+    def maths(self) -> Maths:  # type: ignore[override]
+        return self._system.line(self._index).maths
