@@ -180,10 +180,9 @@ def _unevaluated(terms: dict[tuple[int, ...], int], symbols: Sequence[Expr]) -> 
     rank = {pair: n for n, pair in enumerate(sorted(used, key=lambda p: canonical(factor[p])))}
     products = []
     # SymPy's comparison is slow, and a list that is nearly in order needs few comparisons.
-    for powers, c in sorted(terms.items(), key=lambda term: (-term[0].count(0), term[1])):
-        factors = map(
-            factor.get, sorted(used.intersection(enumerate(powers)), key=rank.__getitem__)
-        )
+    for _, c, powers in sorted((-powers.count(0), c, powers) for powers, c in terms.items()):
+        pairs = sorted(used.intersection(enumerate(powers)), key=rank.__getitem__)
+        factors = [factor[pair] for pair in pairs]
         products.append(sympy.Mul(*([] if c == 1 else [c]), *factors, evaluate=False))
     return sympy.Add(*sorted(products, key=canonical), evaluate=False)
 
