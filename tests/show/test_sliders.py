@@ -130,15 +130,17 @@ def test_sliders_need_neither_matplotlib_nor_graphviz_nor_ipywidgets():
     code = """
 import sys
 sys.modules.update(matplotlib=None, pygraphviz=None, ipywidgets=None)
-from tossup import TossupError
-from tossup import show
+from tossup import Game, TossupError, show
+turn = lambda state, luck: luck.roll(3)
 show.sliders.slider.reader_is_present = lambda: True
 html = show.slider(lambda n: show.value("x", f"1/{n}"), n=[2, 3])._repr_mimebundle_()["text/html"]
 print("1/3" in html, "<script>" in html)
-try:
-    show.bars({1: 1})
-except TossupError as error:
-    print(error)
+for draw in (lambda: show.bars({1: 1}), lambda: show.flow(Game(turn, 0))):
+    try:
+        draw()
+    except TossupError as error:
+        print(error)
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.startswith("True True\nPlots need matplotlib.")
+    assert "A flow needs Graphviz." in run.stdout

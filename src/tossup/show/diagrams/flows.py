@@ -57,7 +57,13 @@ def flow(
         )
     nodes, arrows = describe(game, chain, names, flips=False)
     nodes = [replace(node, mass=WIDEST) for node in nodes]
-    diagram_layout.arrange(nodes, arrows, layout)
+    try:
+        diagram_layout.arrange(nodes, arrows, layout)
+    except ImportError:
+        raise TossupError(
+            "A flow needs Graphviz. Install it with `python -m pip install pygraphviz`, "
+            "or use a slider over show.bars(game.after(n))."
+        ) from None
     places = [*(chain.groups[i][0] for i in chain.reading_order()), *chain.endings.values()]
 
     def after(n: int) -> Output:
