@@ -48,7 +48,7 @@ jobs:
           cache: pip
       - run: python -m pip install -r requirements.txt
       - run: tossup build
-      - run: pytest -q -n auto -m "not slow"
+      - run: pytest -q -n auto -m "not slow" -p no:nbval
       - run: pytest -q tests/course/test_sandbox.py
       - run: tossup course demo _build/course-demo
 

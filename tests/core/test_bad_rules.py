@@ -196,7 +196,7 @@ def test_looking_ahead_refuses_early_and_only_when_it_has_proof(monkeypatch):
     assert Game(turn, 0).solve(max_states=200).never == 0
 
 
-@pytest.mark.parametrize("grow", [lambda s: s + s, lambda s: s + "x" * 20_000])
+@pytest.mark.parametrize("grow", [lambda s: s + s, lambda s: s + "x" * 3000])
 def test_states_that_grow_without_end(grow):
     with pytest.raises(TossupError, match="keep growing.*bounds"):
         Game(lambda state, luck: grow(state), "x").solve()

@@ -56,7 +56,7 @@ def test_mass_caught_in_a_loop_is_not_in_doubt(wide):
         onward = [(x + 1, y, z), (x, y + 1, z), (x, y, z + 1)] if wide else [(x + 1, 0, 0)]
         return luck.choose([End("out"), "a"]) if luck.roll(4) == 1 else luck.choose(onward)
 
-    assert encloses(Game(turn, (0, 0, 0)).bounds(1e-2), "out", R(1, 2), R(1, 100))
+    assert encloses(Game(turn, (0, 0, 0)).bounds(1e-4), "out", R(1, 2), R(1, 10**4))
 
 
 def test_an_irrational_chance():

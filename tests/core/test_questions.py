@@ -143,7 +143,8 @@ def test_a_formula_for_any_number_of_turns(rows):
     for turns in (0, 1, 2, 7):
         numbers = game.after(turns)
         for state, formula in formulas.items():
-            assert sympy.simplify(formula.subs(n, turns).expand() - numbers.get(state, 0)) == 0
+            gap = sympy.cancel(formula.subs(n, turns) - numbers.get(state, 0))
+            assert gap == 0 or sympy.simplify(gap) == 0
 
 
 def drunkard(place, luck):

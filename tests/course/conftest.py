@@ -29,13 +29,14 @@ cat,Cat,van Sample,cat@example.org
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_once():
-    """Each command would compile nbgrader's SQL afresh, which is a fifth of these tests' time."""
+    """Each command would compile nbgrader's SQL afresh, and wait for the disk at each commit."""
     dialects, statements = {}, {}
 
     def create_engine(url, **options):
         cached = {"compiled_cache": statements}
         engine = sqlalchemy.create_engine(url, execution_options=cached, **options)
         engine.dialect = dialects.setdefault(engine.name, engine.dialect)  # It is in the key.
+        sqlalchemy.event.listen(engine, "connect", lambda db, _: db.execute("PRAGMA synchronous=0"))
         return engine
 
     with mock.patch.object(nbgrader.api, "create_engine", create_engine):

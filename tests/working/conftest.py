@@ -1,5 +1,6 @@
 import re
 from fractions import Fraction
+from functools import cache
 
 import pytest
 import sympy
@@ -71,6 +72,11 @@ NOTATION = {
 }
 
 
+@cache
+def worked_out(text):
+    return sympy.sympify(text, NOTATION, rational=True).doit()
+
+
 @pytest.fixture(scope="session")
 def assert_true():
     """Read a derivation's text back, and work out each side of each equation that it shows.
@@ -97,6 +103,6 @@ def assert_true():
     def value(side, known):
         side = re.sub(r"\[(.*) for (\w+) from (.*) to (.*)\]", r"between(\1, \2, \3, \4)", side)
         numbers = NAME.sub(lambda name: f"({known[name[0]]})", side)
-        return sympy.sympify(numbers, NOTATION, rational=True).doit()
+        return worked_out(numbers)
 
     return check
