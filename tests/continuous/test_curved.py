@@ -9,12 +9,16 @@ import sympy as sp
 from sympy import Rational, exp, log, pi, sin, sqrt
 
 from tossup import End, Game
-from tossup._solvers.integrals import closed
+from tossup._solvers.integrals import closed, normal
 from tossup._solvers.integrals.curved import integrate_region
-from tossup._solvers.integrals.normal import expectation
 
 x, y, z, t = sp.symbols("x y z t", real=True)
 slow = pytest.mark.slow
+
+
+def expectation(f, normals, inequalities):
+    walls = tuple(i.gts - i.lts for i in inequalities)
+    return normal.expectation(sp.S(f), tuple(normals), walls)
 
 
 def over_uniforms(f, *inequalities):

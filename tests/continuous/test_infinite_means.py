@@ -8,6 +8,7 @@ import sympy as sp
 from sympy import oo
 
 from tossup import Density, End, Game, TossupError
+from tossup._solvers.integrals import closed
 
 x, t = sp.symbols("x t")
 
@@ -93,6 +94,17 @@ def test_nor_may_the_parts_cancel_within_each_turn_of_a_loop():
 
 
 @pytest.mark.slow
-def test_a_density_whose_area_has_no_closed_form_can_be_used():
+def test_a_density_whose_area_has_no_closed_form_can_be_used(monkeypatch):
+    monkeypatch.setattr(closed, "antiderivative", lambda f, x: None)
     student = Density((2 + x**2) ** sp.Rational(-3, 2), (x, -oo, oo))
     assert student.map(lambda u: u * u).mean == oo
+
+
+@pytest.mark.slow
+def test_an_infinite_gain_does_not_hide_an_endless_loss():
+    def turn(state, luck):
+        luck.score(1 / luck.uniform() if state == "start" else -1)
+        return "paying"
+
+    with pytest.raises(TossupError, match="does not exist"):
+        _ = Game(turn, "start").solve().score

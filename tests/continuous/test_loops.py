@@ -58,7 +58,7 @@ def test_the_forward_and_backward_equations_agree():
     assert solution.chance(late) == sp.expand(solution.chances.chance(late)) == sp.sqrt(E) - E / 2
     assert solution.chances.mean == E / 2
     halves = [(solution.chance(e), solution.given(e).turns) for e in (late, lambda x: x <= 1.5)]
-    assert sp.simplify(sum(chance * turns for chance, turns in halves)) == E
+    assert sum(chance * turns for chance, turns in halves).equals(E)
 
 
 @pytest.mark.parametrize(

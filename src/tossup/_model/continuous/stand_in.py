@@ -13,7 +13,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import partialmethod
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from tossup._model.values import is_expression
 from tossup.errors import RuleError
@@ -22,10 +22,9 @@ from tossup.turn import End
 if TYPE_CHECKING:
     from tossup._model.continuous.laws import Law
 
-# What `Backend.apply` is asked for, by NumPy's names.
-OPERATORS = ("add", "subtract", "multiply", "divide", "power", "negative", "absolute")
 FUNCTIONS = ("sqrt", "exp", "log", "sin", "cos", "tan", "arcsin", "arccos", "arctan")
 
+Part = TypeVar("Part")
 _HALF = Fraction(1, 2)
 
 
@@ -42,7 +41,7 @@ class Backend(ABC):
 
     @abstractmethod
     def apply(self, name: str, *values: Any) -> Any:
-        """The value of one of the `OPERATORS` or `FUNCTIONS`."""
+        """The value of an operator or one of the `FUNCTIONS`, by NumPy's name for it."""
 
     @abstractmethod
     def is_less(self, first: Any, second: Any) -> bool:
@@ -75,6 +74,18 @@ class Backend(ABC):
         return number.value
 
 
+def _operator(name: str) -> tuple[Callable[[StandIn, Any], Any], Callable[[StandIn, Any], Any]]:
+    """The methods for `x + y` and for `y + x`, where x is a stand-in."""
+
+    def applied(backend: Backend, first: Any, second: Any) -> Any:
+        return StandIn(backend, backend.apply(name, backend.value(first), backend.value(second)))
+
+    return (
+        lambda x, y: applied(x.backend, x, y) if _is_number(y) else NotImplemented,
+        lambda x, y: applied(x.backend, y, x) if _is_number(y) else NotImplemented,
+    )
+
+
 class StandIn:
     """A number that depends on continuous draws. `value` is the backend's own."""
 
@@ -95,6 +106,12 @@ class StandIn:
     def _apply(self, name: str) -> StandIn:
         return StandIn(self.backend, self.backend.apply(name, self.value))
 
+    __add__, __radd__ = _operator("add")
+    __sub__, __rsub__ = _operator("subtract")
+    __mul__, __rmul__ = _operator("multiply")
+    __truediv__, __rtruediv__ = _operator("divide")
+    __pow__, __rpow__ = _operator("power")
+
     def __pos__(self) -> StandIn:
         return self
 
@@ -106,30 +123,29 @@ class StandIn:
     def __abs__(self) -> StandIn:
         return self._apply("absolute")
 
-    def __lt__(self, other: Any) -> Any:
+    def _is_less(self, first: Any, second: Any, other: Any) -> Any:
+        """Whether first < second, of which one is this stand-in and the other is `other`."""
         if type(other) is not StandIn:
-            if not is_number(other):
+            if not _is_number(other):
                 return NotImplemented
             if _is_infinite(other):
-                return bool(other > 0)
-        return self.backend.is_less(self.value, self.backend.value(other))
+                return bool(other > 0) == (other is second)
+        return self.backend.is_less(self.backend.value(first), self.backend.value(second))
+
+    def __lt__(self, other: Any) -> Any:
+        return self._is_less(self, other, other)
 
     def __gt__(self, other: Any) -> Any:
-        if type(other) is not StandIn:
-            if not is_number(other):
-                return NotImplemented
-            if _is_infinite(other):
-                return bool(other < 0)
-        return self.backend.is_less(self.backend.value(other), self.value)
+        return self._is_less(other, self, other)
 
     def __le__(self, other: Any) -> Any:
-        return not self > other if is_number(other) else NotImplemented
+        return not self > other if _is_number(other) else NotImplemented
 
     def __ge__(self, other: Any) -> Any:
-        return not self < other if is_number(other) else NotImplemented
+        return not self < other if _is_number(other) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        if not is_number(other) or _is_infinite(other):
+        if not _is_number(other) or _is_infinite(other):
             return False
         return self.backend.is_equal(self.value, self.backend.value(other))
 
@@ -208,31 +224,7 @@ class StandIn:
         plain = (x.item() if isinstance(x, np.generic | np.ndarray) else x for x in inputs)
         return _UFUNCS[name](*plain)
 
-    if TYPE_CHECKING:  # these are made below
 
-        def __add__(self, other: Any) -> StandIn: ...
-        def __sub__(self, other: Any) -> StandIn: ...
-        def __rsub__(self, other: Any) -> StandIn: ...
-        def __mul__(self, other: Any) -> StandIn: ...
-        def __rmul__(self, other: Any) -> StandIn: ...
-        def __truediv__(self, other: Any) -> StandIn: ...
-
-
-def _operator(name: str, *, is_reflected: bool) -> Callable[[StandIn, Any], Any]:
-    def method(self: StandIn, other: Any) -> Any:
-        if type(other) is not StandIn and not is_number(other):
-            return NotImplemented
-        backend = self.backend
-        if is_reflected:
-            return StandIn(backend, backend.apply(name, backend.value(other), self.value))
-        return StandIn(backend, backend.apply(name, self.value, backend.value(other)))
-
-    return method
-
-
-for _short, _name in zip(("add", "sub", "mul", "truediv", "pow"), OPERATORS, strict=False):
-    setattr(StandIn, f"__{_short}__", _operator(_name, is_reflected=False))
-    setattr(StandIn, f"__r{_short}__", _operator(_name, is_reflected=True))
 for _name in FUNCTIONS:  # NumPy calls these on an array of stand-ins
     setattr(StandIn, _name, partialmethod(StandIn._apply, _name))  # noqa: SLF001
 
@@ -262,7 +254,7 @@ _UFUNCS: dict[str, Callable[..., Any]] = {
 }
 
 
-def is_number(value: object) -> bool:
+def _is_number(value: object) -> bool:
     """Whether a stand-in can be combined with the value."""
     return isinstance(value, (int, float, StandIn, numbers.Real, Decimal)) or is_expression(value)
 
@@ -282,10 +274,15 @@ def with_parts(result: Any, change: Callable[[Any], Any]) -> Any:
     return change(result)
 
 
-def stand_ins(result: object) -> list[StandIn]:
-    """The stand-ins in a state or an End, alone or in tuples."""
+def parts_of_type(result: object, kind: type[Part]) -> list[Part]:
+    """The parts of a state or an End that are of this type, alone or in tuples."""
     if type(result) is End:
-        return stand_ins(result.outcome)
+        return parts_of_type(result.outcome, kind)
     if isinstance(result, tuple):
-        return [found for part in result for found in stand_ins(part)]
-    return [result] if type(result) is StandIn else []
+        return [found for part in result for found in parts_of_type(part, kind)]
+    return [result] if isinstance(result, kind) else []
+
+
+def stand_ins(result: object) -> list[StandIn]:
+    """The stand-ins in a state or an End."""
+    return parts_of_type(result, StandIn)

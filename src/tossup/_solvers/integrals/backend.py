@@ -32,7 +32,6 @@ from tossup._solvers.integrals.paths import (
     TurnPath,
     Variable,
     draws_in,
-    formulas_in,
     holds_draw,
     support_walls,
     symbol_of_draw,
@@ -287,22 +286,16 @@ def turn_paths(turn: Turn, state: State, carried: Iterable[Variable] = ()) -> li
     >>> [(path.walls[2:], path.weight, path.to) for path in turn_paths(turn, 0)]
     [([1/3 - _x1], 1/2, End(True)), ([_x1 - 1/3], 1/2, End(False)), ([], 1/2, End(False))]
     """
-    earlier = _START._replace(variables=tuple(carried))
-    drawn = {x: symbol_of_draw(n, is_count=False) for n, (x, _) in enumerate(earlier.variables, 1)}
-    start = earlier._replace(variables=tuple((Variable(drawn[x], law)) for x, law in earlier[0]))
+    start = _START._replace(variables=tuple(carried))
 
     def take(backend: Formulas, state: State, luck: Luck) -> State | End:
         backend.begin(start)
-        inner = with_parts(state, lambda x: x.xreplace(drawn) if formulas_in(x) else x)
-        return turn(backend.stand_ins_for(inner), luck)
+        return turn(backend.stand_ins_for(state), luck)
 
     lister = PathLister(take, turn)
     paths = lister(state)
     lister.audit()
-    names = {new: old for old, new in drawn.items()}
-    return [
-        p._replace(variables=p.variables[len(names) :]).at(names) if names else p for p in paths
-    ]
+    return [path._replace(variables=path.variables[len(start.variables) :]) for path in paths]
 
 
 def continued(paths: Sequence[TurnPath], function: Callable[[Any], Any]) -> list[TurnPath]:

@@ -18,13 +18,13 @@ from sympy.core.relational import Relational
 
 from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, Region, cut, linear_form
+from tossup._solvers.integrals.simplify import ENDLESS
 from tossup.errors import TossupError
 
 Result = TypeVar("Result")
 Walls = tuple[Expr, ...]
 AtPoint = Callable[[Mapping[Symbol, Expr]], Expr]
 
-ENDLESS = (sp.oo, -sp.oo, sp.nan)
 MOST_CASES, MOST_SECONDS = 100, 60  # of processor time
 
 
@@ -121,6 +121,13 @@ def every_case(
     return found
 
 
+def in_cases(
+    work: Callable[[Case], Expr], facts: Sequence[Expr] = (), at: AtPoint | None = None
+) -> Expr:
+    """What the work gives, as one formula for all the cases."""
+    return joined(every_case(work, facts), at, facts)
+
+
 class Piece(NamedTuple):
     """A formula, and the interval in which it holds."""
 
@@ -169,7 +176,7 @@ def joined(
     """One formula for all the cases. Where it jumps, `at` finds its value at the very point.
 
     >>> t = sp.Symbol("t")
-    >>> joined(every_case(lambda case: t if case.sign(t**2 - 1) < 0 else t**3))
+    >>> in_cases(lambda case: t if case.sign(t**2 - 1) < 0 else t**3)
     Piecewise((t**3, t <= -1), (t, t <= 1), (t**3, True))
     """
     formulas = {formula for _, formula in cases}

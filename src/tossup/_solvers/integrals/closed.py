@@ -27,6 +27,7 @@ from tossup._solvers.integrals.quadrature import (
     quadrature,
     real_value,
 )
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup.errors import TossupError
 
 Result = TypeVar("Result")
@@ -92,7 +93,7 @@ def definite(f: Expr, *limits: Limit, points: Sequence[Point] = ()) -> Expr:
     if not points:
         symbols = sorted(sp.Integral(f, *left).free_symbols, key=str)
         points = [{s: sp.S(n + 2 * k) for k, s in enumerate(symbols)} for n in (2, 3)]
-    while left and f not in (sp.oo, -sp.oo, sp.nan):
+    while left and f not in ENDLESS:
         work = f, left[0], inside(left[1:], points)
         # Limits are slow, so a pole with a small factor is looked for only if all else fails.
         inner = _divergence(*work, least=1e9) or _closed(*work)
@@ -135,34 +136,6 @@ def at_point(f: Expr, point: Point) -> Expr:
         return best(options, key=lambda option: real_value(option, point) or 0)
 
     return f.replace(lambda part: isinstance(part, sp.Abs | sp.Min | sp.Max | sp.Piecewise), case)
-
-
-def tidy(formula: Expr) -> Expr:
-    """The formula as a sum of simple terms, or factorised if that is shorter."""
-    if formula.has(sp.Integral):
-        return formula
-    formula = formula.replace(sp.erfc, lambda u: 1 - sp.erf(u))
-    formula = sp.expand(formula.replace(sp.log, lambda u: sp.expand_log(sp.log(u), factor=True)))
-    formula = sp.powsimp(formula, combine="exp").replace(
-        sp.exp, lambda u: sp.exp(u if u.is_polynomial() else min(u, sp.factor(u), key=sp.count_ops))
-    )
-    formula = _without_squared_sines(formula)
-    if formula.is_number or formula.has(sp.oo, -sp.oo, sp.nan):
-        return formula
-    return min(formula, sp.factor(formula), key=sp.count_ops)
-
-
-def _without_squared_sines(formula: Expr) -> Expr:
-    """As (a + b sin u) / c, where a, b and c have only cos u, so that all that can cancel does."""
-    for sine in sorted((s for s in formula.atoms(sp.sin) if s.is_number), key=str):
-        s = sp.Dummy()
-        top, bottom = sp.together(formula.xreplace({sine: s})).as_numer_denom()
-        if top.is_polynomial(s) and bottom.is_polynomial(s):
-            circle = s**2 + sp.cos(sine.args[0]) ** 2 - 1
-            other = sp.rem(bottom, circle, s).subs(s, -s)
-            top, bottom = (sp.rem(sp.expand(g * other), circle, s) for g in (top, bottom))
-            formula = sp.cancel(top / bottom).xreplace({s: sine})
-    return formula
 
 
 def _closed(f: Expr, limit: Limit, points: Sequence[Point]) -> Expr | None:

@@ -21,14 +21,13 @@ from tossup._solvers.integrals.closed import (
     at_point,
     definite,
     inside,
-    tidy,
     within_budget,
 )
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup._solvers.integrals.zeros import singularities
 
 Cases = list[tuple[Expr, Cell]]
 MOST_DRAWS, MOST_CELLS, ORDERS_TRIED = 3, 60, 2
-_ENDLESS = (sp.oo, -sp.oo, sp.nan)
 
 
 def integrate_region(
@@ -149,7 +148,7 @@ class _Region:
                 integral(at_point(self._f, inside(cell, points)[0]), *cell, points=points)
                 for cell in group
             ]
-            endless = [part for part in parts if part in _ENDLESS]
+            endless = [part for part in parts if part in ENDLESS]
             value = tidy(sp.Add(*(endless or parts))) if integral is definite else sp.Add(*parts)
             cases.append((value, outer))
         return cases
@@ -170,13 +169,13 @@ class _Region:
         whole = cells(self._symbols, self._known)
         edges = {(x, end) for x, *ends in whole[0] for end in ends} if len(whole) == 1 else set()
         pieces = []
-        for value, cell in sorted(cases, key=lambda case: case[0] in _ENDLESS):
+        for value, cell in sorted(cases, key=lambda case: case[0] in ENDLESS):
             tests = []
             for x, low, high in reversed(cell):
                 for end, test, strict in ((low, sp.Ge, sp.Gt), (high, sp.Le, sp.Lt)):
                     if end.is_finite is not False and (x, end) not in edges:
                         # A formula holds at its end by continuity, unless it is singular there.
-                        is_open = value.subs(x, end).has(sp.zoo, *_ENDLESS)
+                        is_open = value.subs(x, end).has(sp.zoo, *ENDLESS)
                         tests.append((strict if is_open else test)(x, end, evaluate=False))
             pieces.append((value.xreplace(self._names), sp.And(*tests).xreplace(self._names)))
         return sp.Piecewise((sp.Piecewise(*pieces, (0, True)), self._condition), (0, True))
@@ -196,8 +195,7 @@ def _fewer_angles(f: Expr) -> Expr:
 
 def _real(x: Symbol, walls: Sequence[Expr]) -> Symbol:
     """A copy of x that SymPy knows to be real, and positive if it is."""
-    alone = [g for g in walls if g.free_symbols == {x} and g.diff(x).is_number]
-    if x.is_nonnegative or any(g.diff(x) > 0 and g.subs(x, 0) <= 0 for g in alone):
+    if limits_of(x, walls)[0].is_nonnegative:
         return sp.Dummy(x.name, positive=True)
     return sp.Dummy(x.name, real=True)
 

@@ -5,6 +5,7 @@ F(x) is the integral over the paths with one more wall, outcome <= x, where x is
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -15,12 +16,21 @@ from sympy import Expr
 from tossup._model import events
 from tossup._model.continuous.laws import Law
 from tossup._solvers.integrals import outcomes
-from tossup._solvers.integrals.cases import Case, Piece, Walls, every_case, intervals, joined
+from tossup._solvers.integrals.cases import (
+    Case,
+    Piece,
+    Walls,
+    every_case,
+    in_cases,
+    intervals,
+    joined,
+)
 from tossup._solvers.integrals.closed import NoFormula, between, one_sided_limit, within_budget
 from tossup._solvers.integrals.curved import integrate_region
-from tossup._solvers.integrals.integrate import facts, tidy, total
+from tossup._solvers.integrals.integrate import facts, total
 from tossup._solvers.integrals.paths import Comparison, TurnPath, draws_in, holds_draw
 from tossup._solvers.integrals.region import ONE
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup.errors import TossupError
 from tossup.turn import Outcome
 
@@ -120,7 +130,8 @@ class Functions:
             if gap != 0
         ]
         steps = (sp.Max(chance - other.atoms.get(x, 0), 0) for x, chance in self.atoms.items())
-        return tidy(sp.Add(*parts, *steps))
+        whole = sp.Add(*parts, *steps)
+        return in_cases(lambda case: tidy(case.resolved(whole)), known)
 
     def quantile(self, q: Expr) -> Expr:
         drawn = [amount(p.to.outcome, "quantile") for p in self._paths if p.is_continuous]
@@ -157,10 +168,7 @@ class Functions:
             low, high = 2 * low, 2 * high
             if high > 2**12:
                 raise NoFormula("that quantile of a count is too far out")
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if is_enough(middle) else (middle, high)
-        return sp.S(high)
+        return sp.S(low + bisect_left(range(low, high), True, key=is_enough))
 
 
 def _law(formula: Expr, low: Expr, high: Expr) -> Law:
@@ -269,7 +277,7 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
             "The integral of the density is finite only for some values of its symbols. "
             "Declare them positive=True, or use numbers."
         )
-    if whole == 0 or whole in (sp.oo, -sp.oo, sp.nan):
+    if whole == 0 or whole in ENDLESS:
         raise TossupError(
             f"The integral of the density is {whole}, so it cannot be scaled to be 1. "
             "Give a formula whose integral over the range is finite and above 0."

@@ -12,31 +12,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
-from itertools import combinations
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import sympy as sp
 from sympy import Expr, Symbol
 
 from tossup._solvers.integrals import curved, normal
-from tossup._solvers.integrals.cases import Case, every_case, joined, needed
+from tossup._solvers.integrals.cases import Case, in_cases, needed
 from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.paths import TurnPath, Variable, draws_in, holds_draw, support_walls
 from tossup._solvers.integrals.poisson import over_counts
 from tossup._solvers.integrals.polytope import Polytope
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, linear_form
 from tossup._solvers.integrals.simplex import over_polytope
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup._solvers.integrals.terms import Term, is_term_in, terms_of
-
-MOST_DEGREE = 60
-ENDLESS = (sp.oo, -sp.oo, sp.nan)
 
 
 def integral(path: TurnPath, f: Expr = ONE) -> Expr:
     """E[f; path], with the path's weight. It is `oo` or `-oo` if it diverges, and `nan` if both."""
-    known = facts([path])
-    return joined(every_case(lambda case: total([(path, f)], case), known), None, known)
+    return in_cases(partial(total, [(path, f)]), facts([path]))
 
 
 def total(parts: Iterable[tuple[TurnPath, Expr]], case: Case) -> Expr:
@@ -46,42 +42,6 @@ def total(parts: Iterable[tuple[TurnPath, Expr]], case: Case) -> Expr:
     return sp.Add(*endless) if endless else tidy(sp.Add(*values))
 
 
-def tidy(formula: Expr) -> Expr:
-    """The formula as a sum of simple terms, or factorised if that is shorter."""
-    if formula.is_Atom or formula.has(sp.Integral):
-        return formula
-    formula = _right_angles(_cancelled(formula) if formula.has(sp.exp) else formula)
-    expanded = sp.powsimp(sp.expand(formula, power_exp=False), combine="exp")
-    if formula.is_number:
-        return expanded if not sp.denom(formula).has(sp.Add) else formula
-    exponentials = list(expanded.atoms(sp.exp))
-    terms = sp.collect(expanded, exponentials, sp.factor, exact=True) if exponentials else expanded
-    return min(terms, sp.factor(expanded), formula, key=sp.count_ops)
-
-
-def _right_angles(formula: Expr) -> Expr:
-    """Use asin(a) + asin(b) = pi/2, for positive a and b with a**2 + b**2 = 1."""
-    acute = sorted((u for u in formula.atoms(sp.asin) if u.args[0].is_positive), key=str)
-    pairs = [(u, v) for u, v in combinations(acute, 2) if u.args[0] ** 2 + v.args[0] ** 2 == 1]
-    return formula.xreplace({v: sp.pi / 2 - u for u, v in pairs})
-
-
-def _cancelled(formula: Expr) -> Expr:
-    """SymPy takes exp(-1), E and exp(2) for unrelated numbers. Write them as powers of one."""
-    if not any(
-        p.exp.is_negative and p.base.is_Add and p.has(sp.exp, sp.E) for p in formula.atoms(sp.Pow)
-    ):
-        return formula
-    formula = sp.expand_power_exp(formula)
-    powers = {p: p.as_base_exp()[1].as_coeff_Mul() for p in formula.atoms(sp.exp, type(sp.E))}
-    root = math.lcm(*(c.q for c, _ in powers.values()))
-    if any(abs(c * root) > MOST_DEGREE for c, _ in powers.values()):
-        return formula
-    names = {unit: sp.Dummy(positive=True) for _, unit in powers.values()}
-    plain = sp.factor(formula.xreplace({p: names[u] ** (c * root) for p, (c, u) in powers.items()}))
-    return plain.xreplace({name: sp.exp(unit / root) for unit, name in names.items()})
-
-
 def variance(mean: Expr, square: Expr) -> Expr:
     """The expected square less the square of the mean, in each case of the symbols."""
 
@@ -89,7 +49,7 @@ def variance(mean: Expr, square: Expr) -> Expr:
         second = case.resolved(square)
         return second if second is sp.oo else tidy(second - case.resolved(mean) ** 2)
 
-    return joined(every_case(in_case))
+    return in_cases(in_case)
 
 
 def facts(paths: Iterable[TurnPath]) -> list[Expr]:
@@ -304,21 +264,19 @@ def _curved(f: Expr, variables: tuple[Variable, ...], walls: tuple[Expr, ...], c
 def _in_all_cases(
     f: Expr, variables: tuple[Variable, ...], walls: tuple[Expr, ...], known: tuple[Expr, ...]
 ) -> Expr:
-    draws = [x for x, _ in variables]
+    draws, given = tuple(x for x, _ in variables), tuple(k > 0 for k in known)
     if all(law.kind == "normal" for _, law in variables):
         standard: dict[Symbol, Expr] = {}
         for x, (_, (mean, sd)) in variables:
             standard[x] = mean.xreplace(standard) + sd.xreplace(standard) * x
         try:
-            inside = [wall.xreplace(standard) > 0 for wall in walls]
-            return normal.expectation(f.xreplace(standard), draws, inside, [k > 0 for k in known])
+            inside = tuple(wall.xreplace(standard) for wall in walls)
+            return normal.expectation(f.xreplace(standard), draws, inside, given)
         except NoFormula:
             if len(draws) > 2:
                 raise
     f *= sp.Mul(*(law.density(x) for x, law in variables))
     # A density's area may be an Integral. Left in f, it would be worked out at each node.
     scale = sp.Mul(*(g for g in sp.Mul.make_args(f) if g.has(sp.Integral) and not g.free_symbols))
-    value = curved.integrate_region(
-        f / scale, draws, [w > 0 for w in walls], [k > 0 for k in known]
-    )
+    value = curved.integrate_region(f / scale, draws, [w > 0 for w in walls], given)
     return value if value in ENDLESS else scale * value

@@ -17,29 +17,29 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from tossup._model.continuous.laws import Law
-from tossup._model.continuous.stand_in import with_parts
+from tossup._model.continuous.stand_in import parts_of_type, with_parts
 from tossup._solvers.integrals import outcomes
-from tossup._solvers.integrals.closed import NoFormula, definite, tidy
+from tossup._solvers.integrals.closed import NoFormula, definite
 from tossup._solvers.integrals.curved import by_cells
 from tossup._solvers.integrals.integrate import has_moments
 from tossup._solvers.integrals.paths import (
     TurnPath,
     Variable,
-    formulas_in,
     holds_draw,
     symbol_of_draw,
 )
 from tossup._solvers.integrals.renewal import (
     Gains,
-    Move,
     Piece,
     Renewal,
+    Transition,
     Values,
     X,
     Y,
     in_order,
     points_in,
 )
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup.turn import End, State
 
 MOST_REPLAYS = 30  # one for each form, and one more each time that its range grows
@@ -68,7 +68,7 @@ class Loop:
         self.start = Piece(start, sp.S.Zero, sp.S.One)
         self.ranges: dict[Hashable, Piece] = {start: self.start}
         self.paths: Paths = {}
-        self._moves: dict[Hashable, list[Move]] = {}
+        self._moves: dict[Hashable, list[Transition]] = {}
         self._solved: dict[Hashable, Values] = {}
         waiting = {start: None}
         for _ in range(MOST_REPLAYS):
@@ -89,15 +89,15 @@ class Loop:
         """X, as if it were drawn from its range."""
         return Variable(X, Law("density", (sp.S.One, Y, *self.ranges[form][1:])))
 
-    def _widen(self, move: Move) -> bool:
+    def _widen(self, move: Transition) -> bool:
         """Make room for where the move leads, and say whether there was too little."""
         ends = [sp.expand(end.subs(X, x)) for end in move.ends for x in move.start[1:]]
         ends += (old := self.ranges.get(move.to, ()))[1:]
         self.ranges[move.to] = Piece(move.to, min(ends, key=in_order), max(ends, key=in_order))
         return self.ranges[move.to] != old
 
-    def _moves_on(self, form: Hashable, path: TurnPath) -> Iterator[Move]:
-        numbers = {part for part in formulas_in(path.to) if holds_draw(part)}
+    def _moves_on(self, form: Hashable, path: TurnPath) -> Iterator[Transition]:
+        numbers = {part for part in parts_of_type(path.to, Expr) if holds_draw(part)}
         if len(numbers) > 1:
             raise NoFormula("its state holds several draws, for too many turns or paths")
         to = with_parts(path.to, lambda part: X if holds_draw(part) else part)
@@ -107,7 +107,7 @@ class Loop:
             if y is not None and sp.expand(y - X).has(X):
                 raise NoFormula("a turn changes the number in the state other than by adding")
             for start, chance in self._mean(form, path, sp.S.One):
-                yield Move(start, to, chance, ends)
+                yield Transition(start, to, chance, ends)
             return
         draws = [x for x, _ in path.variables]
         linear = [x for x in draws if y.has(x) and not y.diff(x).has(x)]
@@ -121,7 +121,7 @@ class Loop:
         for kernel, ((_, *span), (_, low, high)) in by_cells(f, others, inside, X, Y):
             if any(sp.expand(end).diff(X) not in (0, 1) for end in span):
                 raise NoFormula("the next number's limits are not fixed, nor x plus a constant")
-            yield Move(Piece(form, low, high), to, kernel, tuple(span))
+            yield Transition(Piece(form, low, high), to, kernel, tuple(span))
 
     def _integrand(self, form: Hashable, path: TurnPath) -> tuple[Expr, list[Expr]]:
         if any(law.kind == "poisson" for _, law in path.variables):
@@ -133,12 +133,12 @@ class Loop:
         """E[reward; path], as a function of X."""
         f, walls = self._integrand(form, path)
         found = by_cells(f * reward, [x for x, _ in path.variables], [g > 0 for g in walls], X)
-        if any(value in (sp.oo, -sp.oo, sp.nan) for value, _ in found):
+        if any(value in ENDLESS for value, _ in found):
             raise NoFormula("one turn of its loop has no finite mean")
         return [(Piece(form, low, high), value) for value, ((_, low, high),) in found]
 
     @cached_property
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[Transition]:
         return [move for moves in self._moves.values() for move in moves]
 
     def gains(self, reward: Reward, paths: Paths | None = None) -> Gains:
@@ -182,12 +182,12 @@ class Loop:
             if len(ends) == 1:
                 before = X - (shift := ends[0] - X)
                 start = Piece(to, low + shift, high + shift)
-                back.append(Move(start, form, kernel.subs(X, before), (before,)))
+                back.append(Transition(start, form, kernel.subs(X, before), (before,)))
                 continue
             walls = [b - a for a, b in ((low, X), (X, high), (ends[0], Y), (Y, ends[1]))]
             inside = [g.xreplace(swap) > 0 for g in walls if not g.has(sp.oo)]
             for f, ((_, *span), (_, a, b)) in by_cells(kernel.xreplace(swap), [], inside, X, Y):
-                back.append(Move(Piece(to, a, b), form, f, tuple(span)))
+                back.append(Transition(Piece(to, a, b), form, f, tuple(span)))
         renewal = Renewal(list(self.ranges.values()), back, [])
         return renewal.solve(renewal.on_pieces([(self.start, sp.S.One)]))
 
@@ -226,7 +226,7 @@ class Loop:
                 return Symbol("f_start" if form == self.start.form else f"c_{plain.index(form)}")
             return sp.Function("f" + f"_{carrying.index(form) + 1}" * (len(carrying) > 1))(number)
 
-        def term(move: Move) -> Expr:
+        def term(move: Transition) -> Expr:
             if move.to in plain or len(move.ends) == 1:
                 return move.kernel * unknown(move.to, move.ends[0])
             factor, rest = sp.separatevars(move.kernel).as_independent(Y, as_Add=False)

@@ -16,51 +16,40 @@ import sympy as sp
 from sympy import Expr, Symbol
 from sympy.core.relational import Relational
 
-from tossup._solvers.integrals.cells import wall
-from tossup._solvers.integrals.closed import NoFormula, tidy
+from tossup._solvers.integrals.cases import Walls
+from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.curved import integrate_region
+from tossup._solvers.integrals.simplify import tidy
 
 Normals = tuple[Symbol, ...]
+Given = tuple[Relational, ...]  # what is known about the symbols
 MOST_DEGREE = 12  # of a moment
 
 
-def expectation(
-    f: Expr,
-    normals: Sequence[Symbol],
-    inequalities: Sequence[Relational],
-    given: Sequence[Relational] = (),
-) -> Expr:
-    """The mean of f where the inequalities hold, and of 0 elsewhere.
+def expectation(f: Expr, zs: Normals, walls: Walls, given: Given = ()) -> Expr:
+    """The mean of f where the walls are positive, and of 0 elsewhere.
 
-    >>> x, y = sp.symbols("x y")
-    >>> expectation(1, [x, y], [x > 0, x + y > 0]), expectation(x, [x, y], [x > y])
+    >>> x, y = zs = sp.symbols("x y")
+    >>> expectation(sp.S.One, zs, (x, x + y)), expectation(x, zs, (x - y,))
     (3/8, 1/(2*sqrt(pi)))
     """
-    f, zs = sp.sympify(f), tuple(normals)
-    kept = [i for i in map(sp.sympify, inequalities) if i.has(*zs)]
-    condition = sp.And(*(i for i in inequalities if i not in kept))
-    walls = tuple(sp.expand(wall(i)) for i in kept)
+    walls = tuple(map(sp.expand, walls))
     terms = [_split(term, zs) for term in sp.Add.make_args(sp.expand(f))]
     if all(_has_degree(1, g, zs) for g in walls) and None not in terms:
-        known = tuple(given)
-        value = sp.Add(*(_tilted(*term, zs, walls, known) for term in terms if term))
+        value = sp.Add(*(_tilted(*term, zs, walls, given) for term in terms if term))
     elif len(zs) > 1 and not walls and isinstance(f, sp.exp) and _has_degree(2, f.exp, zs):
         value = _of_quadratic(f.exp, zs)
     else:
         value = _integrated(f, zs, walls, given)
-    return sp.Piecewise((_neat(value), condition), (0, True))
+    value = sp.piecewise_fold(value.replace(sp.Min, lambda *u: sp.Min(*u).rewrite(sp.Piecewise)))
+    if isinstance(value, sp.Piecewise):
+        return sp.Piecewise(*((tidy(formula), test) for formula, test in value.args))
+    return tidy(value)
 
 
 def density(z: Expr) -> Expr:
     """The standard normal density."""
     return sp.exp(-(z**2) / 2) / sp.sqrt(2 * sp.pi)
-
-
-def _neat(value: Expr) -> Expr:
-    value = sp.piecewise_fold(value.replace(sp.Min, lambda *u: sp.Min(*u).rewrite(sp.Piecewise)))
-    if isinstance(value, sp.Piecewise):
-        return sp.Piecewise(*((tidy(formula), test) for formula, test in value.args))
-    return tidy(value)
 
 
 def _has_degree(most: int, f: Expr, zs: Normals) -> bool:
@@ -94,16 +83,14 @@ def _split(term: Expr, zs: Normals) -> tuple[Expr, Expr] | None:
     return polynomial, exponent
 
 
-def _tilted(
-    p: Expr, exponent: Expr, zs: Normals, walls: tuple[Expr, ...], given: tuple[Relational, ...]
-) -> Expr:
+def _tilted(p: Expr, exponent: Expr, zs: Normals, walls: Walls, given: Given) -> Expr:
     """E[p exp(exponent); walls], by completing the square."""
     shift = {z: z + exponent.diff(z) for z in zs}
     scale = sp.exp(_offset(exponent, zs) + _dot(exponent, exponent, zs) / 2)
     return scale * _mean(p.xreplace(shift), zs, [g.xreplace(shift) for g in walls], given)
 
 
-def _mean(p: Expr, zs: Normals, walls: Sequence[Expr], given: tuple[Relational, ...]) -> Expr:
+def _mean(p: Expr, zs: Normals, walls: Sequence[Expr], given: Given) -> Expr:
     """E[p; all the walls are positive], for a polynomial p."""
     units: dict[Expr, Expr] = {}  # of each direction, the wall that binds
     condition = sp.true
@@ -128,9 +115,7 @@ def _mean(p: Expr, zs: Normals, walls: Sequence[Expr], given: tuple[Relational, 
 
 
 @lru_cache(maxsize=4096)
-def _moment(
-    powers: tuple[int, ...], zs: Normals, walls: tuple[Expr, ...], given: tuple[Relational, ...]
-) -> Expr:
+def _moment(powers: tuple[int, ...], zs: Normals, walls: Walls, given: Given) -> Expr:
     """E[the monomial; walls], where each wall has variance 1."""
     if not any(powers):
         return _chance(zs, walls, given)
@@ -147,7 +132,7 @@ def _moment(
     return total
 
 
-def _chance(zs: Normals, walls: tuple[Expr, ...], given: tuple[Relational, ...]) -> Expr:
+def _chance(zs: Normals, walls: Walls, given: Given) -> Expr:
     """The chance that all the walls, each of variance 1, are positive."""
     offsets = [_offset(g, zs) for g in walls]
     if len(walls) < 2:
@@ -166,7 +151,7 @@ def _chance(zs: Normals, walls: tuple[Expr, ...], given: tuple[Relational, ...])
     return _integrated(sp.S.One, zs, walls, given)
 
 
-def _integrated(f: Expr, zs: Normals, walls: Sequence[Expr], given: Sequence[Relational]) -> Expr:
+def _integrated(f: Expr, zs: Normals, walls: Sequence[Expr], given: Given) -> Expr:
     parts = _fewer_directions(sp.Tuple(f, *walls), zs)
     used = sorted(parts.free_symbols - (sp.Tuple(f, *walls).free_symbols - set(zs)), key=str)
     r = sp.Dummy("r", positive=True)

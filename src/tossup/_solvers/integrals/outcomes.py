@@ -15,7 +15,7 @@ from tossup._model.events import Event
 from tossup._model.functions import applied
 from tossup._model.rules import in_order, read_outcome
 from tossup._solvers.integrals.backend import continued
-from tossup._solvers.integrals.cases import every_case, joined
+from tossup._solvers.integrals.cases import in_cases
 from tossup._solvers.integrals.integrate import facts, total
 from tossup._solvers.integrals.paths import TurnPath
 from tossup._solvers.integrals.region import ONE
@@ -28,12 +28,12 @@ Paths = Sequence[TurnPath]
 def expectation(paths: Paths, f: Callable[[Outcome], Expr] = lambda _: ONE) -> Expr:
     """The sum of E[f(outcome); path]. With no f, it is the chance of the paths."""
     once = cache(f)
-    parts, known = [(path, once(path.to.outcome)) for path in paths], facts(paths)
+    parts = [(path, once(path.to.outcome)) for path in paths]
 
     def at_point(values: Mapping[Symbol, Expr]) -> Expr:
         return expectation(at(paths, values), lambda outcome: f(outcome).xreplace(values))
 
-    return joined(every_case(lambda case: total(parts, case), known), at_point, known)
+    return in_cases(lambda case: total(parts, case), facts(paths), at_point)
 
 
 def mean(paths: Paths, f: Callable[[Outcome], Expr]) -> Expr:

@@ -15,7 +15,7 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from tossup._model.continuous.laws import Law
-from tossup._model.continuous.stand_in import with_parts
+from tossup._model.continuous.stand_in import parts_of_type, with_parts
 from tossup._model.rules import read_result
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, Region, linear_form
 from tossup.errors import TossupError
@@ -129,7 +129,7 @@ class TurnPath(NamedTuple):
     @property
     def symbols(self) -> set[Symbol]:
         """The user's own symbols."""
-        parts = [self.weight, self.score, *self.walls, *formulas_in(self.to)]
+        parts = [self.weight, self.score, *self.walls, *parts_of_type(self.to, Expr)]
         parts += [law.density(x) for x, law in self.variables]
         return {s for part in parts for s in part.free_symbols - draws_in(part)}
 
@@ -147,15 +147,6 @@ class TurnPath(NamedTuple):
         return TurnPath(variables, comparisons, put(self.weight), to, put(self.score), *self[-2:])
 
 
-def formulas_in(result: object) -> list[Expr]:
-    """The SymPy formulas in a state or an End, alone or in tuples."""
-    if type(result) is End:
-        return formulas_in(result.outcome)
-    if isinstance(result, tuple):
-        return [found for part in result for found in formulas_in(part)]
-    return [result] if isinstance(result, Expr) else []
-
-
 def holds_draw(result: object) -> bool:
     """Whether a formula, a state or an End depends on a draw."""
-    return any(map(draws_in, formulas_in(result)))
+    return any(map(draws_in, parts_of_type(result, Expr)))

@@ -26,11 +26,11 @@ from tossup._solvers.integrals.closed import (
     definite,
     inside,
     one_sided_limit,
-    tidy,
     within_budget,
 )
 from tossup._solvers.integrals.paths import Drawn
 from tossup._solvers.integrals.quadrature import quadrature, real_value
+from tossup._solvers.integrals.simplify import tidy
 
 X, Y = Drawn("x", real=True), sp.Dummy("y", real=True)
 _T = sp.Dummy("t", real=True)  # the distance along a piece
@@ -55,7 +55,7 @@ class Piece(NamedTuple):
         return compare(self.low, other.low) <= 0 and compare(other.high, self.high) <= 0
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     """From a piece to states of the form `to`, with y between two ends, or at just one."""
 
     start: Piece
@@ -83,7 +83,7 @@ in_order = cmp_to_key(compare)
 class Renewal:
     """The equation of some moves, on pieces fine enough for them and for the given gains."""
 
-    def __init__(self, ranges: Sequence[Piece], moves: Sequence[Move], gains: Gains) -> None:
+    def __init__(self, ranges: Sequence[Piece], moves: Sequence[Transition], gains: Gains) -> None:
         self.pieces = _cut([*ranges, *(piece for piece, _ in gains)], moves)
         self.moves = {p: [m for m in moves if m.start.covers(p)] for p in self.pieces}
 
@@ -124,7 +124,7 @@ class Renewal:
         self._confirm(found, gain, discount)
         return found
 
-    def _parts(self, p: Piece, move: Move) -> Iterator[tuple[Piece, Expr, Expr]]:
+    def _parts(self, p: Piece, move: Transition) -> Iterator[tuple[Piece, Expr, Expr]]:
         """The pieces that the move reaches from p, with the limits of y in each."""
         lows, highs = (
             [sp.expand(end.subs(X, x)) for end in (move.ends[0], move.ends[-1])]
@@ -153,7 +153,7 @@ class Renewal:
     def _in_integrals(
         self,
         p: Piece,
-        move: Move,
+        move: Transition,
         unknown: Mapping[Piece, Symbol],
         integrals: dict[tuple[Piece, Expr], tuple[Symbol, Symbol]],
     ) -> Expr:
@@ -195,7 +195,7 @@ def points_in(p: Piece, *formulas: object) -> list[dict[Symbol, Expr]]:
     return [dict(point) for point in inside([(X, p.low, p.high)], values)]
 
 
-def _cut(ranges: Sequence[Piece], moves: Sequence[Move]) -> list[Piece]:
+def _cut(ranges: Sequence[Piece], moves: Sequence[Transition]) -> list[Piece]:
     cuts: dict[Hashable, set[Expr]] = {}
     for p in (*ranges, *(move.start for move in moves)):
         cuts.setdefault(p.form, set()).update((sp.expand(p.low), sp.expand(p.high)))

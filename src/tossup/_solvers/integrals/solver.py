@@ -34,9 +34,10 @@ from tossup._solvers.integrals.backend import MOST_PATHS, Formulas, PathLister, 
 from tossup._solvers.integrals.carried import LoopSolver
 from tossup._solvers.integrals.cases import Case, Walls, every_case, joined
 from tossup._solvers.integrals.closed import NoFormula
-from tossup._solvers.integrals.integrate import ENDLESS, facts, tidy
+from tossup._solvers.integrals.integrate import facts
 from tossup._solvers.integrals.loops import Loop
 from tossup._solvers.integrals.paths import CarriedDraw, TurnPath, holds_draw
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup._solvers.integrals.turns import Move, Scoring, mean_score, moves_of, take
 from tossup._solvers.linear.solver import FiniteSolver
 from tossup.density import Density
@@ -134,6 +135,7 @@ class IntegralSolver:
         endings = [path for path in self._paths if type(path.to) is End]
         ends = dict.fromkeys(path.to for path in endings)
         self.is_carrying = any(path.turns > 1 for path in self._paths)
+        self._is_one_turn = all(type(path.to) is End for path in listing[start])
         self._is_conditioned = is_conditioned
         self.outcomes = [end.outcome for end in ends if not holds_draw(end)]
         self._is_continuous = len(self.outcomes) < len(ends)
@@ -171,12 +173,8 @@ class IntegralSolver:
     def given(self, event: Event) -> IntegralSolver:
         if self.answer(question.Chance(event)) == 0:
             raise outcomes.impossible()
-
-        def kept(paths: list[TurnPath]) -> list[TurnPath]:
-            tested = outcomes.tested(paths, event, self.outcomes)
-            return [p if holds else p._replace(to=End(Ending.OTHER)) for p, holds in tested]
-
-        return self._with_endings(kept, is_conditioned=True)
+        listing = self._split(event, lambda outcome, holds: outcome if holds else Ending.OTHER)
+        return self._with(listing, is_conditioned=True)
 
     def from_state(self, state: State) -> IntegralSolver:
         listing = self._listing if state in self._listing else self._list_from(state)
@@ -193,27 +191,26 @@ class IntegralSolver:
             is_conditioned=self._is_conditioned,
         )
 
-    def _with_endings(
-        self, change: Callable[[list[TurnPath]], list[TurnPath]], *, is_conditioned: bool
-    ) -> IntegralSolver:
+    def _split(self, event: Event, label: Callable[[Outcome, bool], Outcome]) -> Listing:
+        """The listing with each ending split by the event, and given the outcome of its label."""
         listing = {}
         for state, paths in self._listing.items():
             ends, others = sp.sift(paths, _has_outcome, binary=True)
-            listing[state] = others + change(ends)
-        return IntegralSolver(listing, self._start, self._list_from, is_conditioned=is_conditioned)
+            tested = outcomes.tested(ends, event, self.outcomes)
+            listing[state] = others + [
+                p._replace(to=End(label(p.to.outcome, x))) for p, x in tested
+            ]
+        return listing
 
     def _deciding(self, event: Event) -> tuple[IntegralSolver, Callable[[Outcome], bool]]:
         """A game with discrete outcomes, and a test of those that has the event's chance."""
         if not self._is_continuous:
             return self, set(events.matching(event, self.outcomes)).__contains__
+        listing = self._split(event, lambda _, holds: holds)
+        return self._with(listing, is_conditioned=self._is_conditioned), lambda x: x is True
 
-        def verdicts(paths: list[TurnPath]) -> list[TurnPath]:
-            tested = outcomes.tested(paths, event, self.outcomes)
-            return [path._replace(to=End(holds)) for path, holds in tested]
-
-        return self._with_endings(
-            verdicts, is_conditioned=self._is_conditioned
-        ), lambda outcome: outcome is True
+    def _with(self, listing: Listing, *, is_conditioned: bool) -> IntegralSolver:
+        return IntegralSolver(listing, self._start, self._list_from, is_conditioned=is_conditioned)
 
     @cached_property
     def _facts(self) -> list[Expr]:
@@ -276,7 +273,7 @@ class IntegralSolver:
 
         def finite(value: Expr) -> Expr:
             endless.extend([value] * (value in ENDLESS))
-            return sp.S.Zero if endless else value
+            return sp.S.Zero if value in ENDLESS else value
 
         def spread(moment: Callable[[int], Expr]) -> Expr:
             return tidy(finite(moment(2)) - finite(moment(1)) ** 2)
@@ -290,7 +287,8 @@ class IntegralSolver:
             value += self._chain(case, spread).answer(question.Mean("score"))
         if endless and self._is_conditioned:
             raise NoFormula("the score of one turn has no finite mean or variance")
-        total = outcomes.existing(sp.Add(*endless), "score")
+        drift = [value] * (value in ENDLESS and not is_variance)  # of a game that never ends
+        total = outcomes.existing(sp.Add(*endless, *drift), "score")
         return value if not endless else abs(total) if is_variance else total
 
     def _ending_paths(self) -> list[TurnPath]:
@@ -299,11 +297,10 @@ class IntegralSolver:
         share = sp.S.One
         if self._is_conditioned:
             share = whole._of_chain(question.Chance(lambda outcome: outcome is not Ending.OTHER))
-        is_one_turn = all(type(path.to) is End for path in self._listing[self._start])
         found = []
-        for state in [self._start] if is_one_turn else self._listing:
+        for state in [self._start] if self._is_one_turn else self._listing:
             if ends := [*filter(_has_outcome, self._listing[state])]:
-                visits = sp.S.One if is_one_turn else whole._visits(state)
+                visits = sp.S.One if self._is_one_turn else whole._visits(state)
                 found += [path._replace(weight=path.weight * visits / share) for path in ends]
         return [path for path in found if path.weight != 0]
 
@@ -319,8 +316,7 @@ class IntegralSolver:
 
     @cached_property
     def _density(self) -> Any:
-        is_one_turn = all(type(path.to) is End for path in self._listing[self._start])
-        never = sp.S.Zero if is_one_turn else self.answer(question.Never())
+        never = sp.S.Zero if self._is_one_turn else self.answer(question.Never())
         return Density.of(self._ending_paths(), never)
 
 
@@ -334,8 +330,6 @@ def _has_outcome(path: TurnPath) -> bool:
 
 def _neat(formula: Expr) -> Expr:
     """The chain's arithmetic puts everything over one line, which hides 1 - exp(-t)."""
-    return (
-        min(tidy(formula), formula, key=sp.count_ops)
-        if formula.atoms(sp.Function, sp.NumberSymbol)
-        else formula
-    )
+    if not formula.atoms(sp.Function, sp.NumberSymbol):
+        return formula
+    return min(tidy(formula), formula, key=sp.count_ops)

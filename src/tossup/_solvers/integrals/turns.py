@@ -8,6 +8,7 @@ has the chances of its moves given that choice, and given what the chooser was t
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -15,11 +16,12 @@ from sympy import Expr
 
 from tossup._model.continuous.stand_in import StandIn, stand_ins
 from tossup._solvers.integrals.backend import Elsewhere, Formulas, PathLister
-from tossup._solvers.integrals.cases import Case, every_case, joined
+from tossup._solvers.integrals.cases import Case, in_cases
 from tossup._solvers.integrals.closed import NoFormula
-from tossup._solvers.integrals.integrate import ENDLESS, facts, tidy, total
+from tossup._solvers.integrals.integrate import facts, total
 from tossup._solvers.integrals.paths import CarriedDraw, TurnPath, holds_draw
 from tossup._solvers.integrals.region import ONE
+from tossup._solvers.integrals.simplify import ENDLESS, tidy
 from tossup.chooser import RIVAL, YOU, Chooser
 from tossup.errors import RuleError, TossupError
 from tossup.luck import Luck
@@ -54,10 +56,7 @@ def moves_of(
 
     def summed(group: Iterable[TurnPath], power: int) -> Expr:
         parts = [(path, path.score**power if power else ONE) for path in group]
-        if case:
-            return total(parts, case)
-        known = facts(paths)
-        return joined(every_case(lambda case: total(parts, case), known), None, known)
+        return total(parts, case) if case else in_cases(partial(total, parts), facts(paths))
 
     groups: dict[tuple[State | End, int, Expr | None], list[TurnPath]] = {}
     for path in paths:

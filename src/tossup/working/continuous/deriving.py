@@ -18,7 +18,7 @@ from tossup._model.continuous.stand_in import stand_ins
 from tossup._model.question import Chance, Given, Mean, Payoff, PayoffVariance, Question, Variance
 from tossup._solvers.integrals.backend import turn_paths
 from tossup._solvers.integrals.carried import LoopSolver
-from tossup._solvers.integrals.integrate import tidy
+from tossup._solvers.integrals.simplify import tidy
 from tossup._solvers.integrals.solver import IntegralSolver
 from tossup._solvers.integrals.turns import Integrated
 from tossup.luck import Luck

@@ -10,8 +10,9 @@ from tossup._document.spans import Maths, Words
 from tossup._model.events import Event
 from tossup._solvers.integrals import outcomes
 from tossup._solvers.integrals.closed import NoFormula
-from tossup._solvers.integrals.integrate import integral, tidy
+from tossup._solvers.integrals.integrate import integral
 from tossup._solvers.integrals.paths import TurnPath, holds_draw
+from tossup._solvers.integrals.simplify import tidy
 from tossup.working.continuous.integrals import Term, terms_of
 from tossup.working.continuous.regions import Letters, Region, joined
 from tossup.working.counting.accounts import COMPLEMENT
