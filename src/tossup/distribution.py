@@ -73,11 +73,11 @@ class Distribution(RandomVariable, FrozenDict[Outcome, "Expr"]):
 
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, Mapping):
-            return events.Comparison(False)
+            return events.EqualityResult(False)
         return len(self) == len(other) and all(x in self and self[x] == other[x] for x in other)
 
     def __ne__(self, other: object) -> Any:
-        return not self == other if isinstance(other, Mapping) else events.Comparison(True)
+        return not self == other if isinstance(other, Mapping) else events.EqualityResult(True)
 
     def _within(self, event: Event) -> Weights:
         outcomes = events.matching(event, self, states=isinstance(self, StateDistribution))

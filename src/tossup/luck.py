@@ -17,7 +17,7 @@ from tossup._model.continuous.laws import Law
 from tossup._model.continuous.stand_in import StandIn
 from tossup._model.draws import requests
 from tossup._model.draws.cards import Deal, Hand
-from tossup._model.draws.dice import SortedDice, Total
+from tossup._model.draws.dice import DiceTotal, SortedDice
 from tossup._model.draws.odds import FAIR_COIN, FAIR_DIE, Binomial, Hook, Option, Tuples
 from tossup._model.draws.requests import Requests, in_sequence, number_of
 from tossup.errors import RuleError
@@ -107,7 +107,7 @@ class Luck:
         """The sum of `n` dice, with one path for each sum."""
         n = number_of("dice", n, 0, "total({})")
         sides = number_of("sides", sides, 1, "total(n, {})")
-        odds = self._requests.odds(Total, n, sides)
+        odds = self._requests.odds(DiceTotal, n, sides)
         return self._draw("total", odds, range(n, n * sides + 1))
 
     def sorted_dice(self, n: int, sides: int = 6) -> tuple[int, ...]:

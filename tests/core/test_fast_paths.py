@@ -8,7 +8,7 @@ import sympy
 
 from tossup import End, Game, TossupError
 from tossup._model.arithmetic import Arithmetic
-from tossup._solvers import bounds as enclose
+from tossup._solvers import bounds
 from tossup._solvers.linear import length, placeholders, series
 from tossup._solvers.mdp import one_loop
 
@@ -39,14 +39,14 @@ def test_bounds_in_floating_point_enclose_the_exact_answer(monkeypatch, trap):
         x, y = place if place == trap else (place[0] + dx, place[1] + dy)
         return (x, y) if 0 <= x < 14 and 0 <= y < 14 else End((dx, dy))
 
-    monkeypatch.setattr(enclose, "MOST_TANGLED", 4)
-    monkeypatch.setattr(enclose, "MOVES_A_STATE", 0)
-    monkeypatch.setattr(enclose, "FIRST_MOVES", 0)
+    monkeypatch.setattr(bounds, "MOST_TANGLED", 4)
+    monkeypatch.setattr(bounds, "MOVES_A_STATE", 0)
+    monkeypatch.setattr(bounds, "FIRST_MOVES", 0)
     game = Game(turn, (7, 2))
-    bounds = game.bounds(1e-11)
-    assert 0 < bounds.gap <= 1e-11
+    found = game.bounds(1e-11)
+    assert 0 < found.gap <= 1e-11
     for outcome, chance in game.solve().chances.items():
-        low, high = bounds.chance(outcome)
+        low, high = found.chance(outcome)
         assert low < chance < high
 
 

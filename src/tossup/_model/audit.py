@@ -30,7 +30,7 @@ from tossup.errors import RuleError, Unrepeatable
 from tossup.luck import Luck
 from tossup.turn import End, State
 
-Line = tuple[CodeType, int]
+SourceLine = tuple[CodeType, int]
 
 STATES_REPLAYED = 256
 MOST_PATHS_REPLAYED = 20_000
@@ -133,8 +133,8 @@ class FlipWatch:
     """Notes each line whose flip is tested oddly, and where. The `fixed` line gives only heads."""
 
     def __init__(self) -> None:
-        self.suspects: dict[Line, State] = {}
-        self.fixed: Line | None = None
+        self.suspects: dict[SourceLine, State] = {}
+        self.fixed: SourceLine | None = None
         self.state: State = None
 
     def watching(self, hook: Hook) -> Hook:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from tossup._document import brief
 from tossup._model.arena import Arena, Midturn
 from tossup._model.arithmetic import Arithmetic, Weight
-from tossup._model.choice_tree import Fork, Lottery, Tree, TreeReplay, changing_options
+from tossup._model.choice_tree import Decision, Lottery, Tree, TreeReplay, changing_options
 from tossup._model.draws.requests import Requests
 from tossup._model.graph import Row
 from tossup._model.limits import Limits
@@ -128,7 +128,7 @@ class ChoiceSpace(StateSpace):
             scores = [0 if isinstance(to, int) else to.score for to in lottery]
             return Row(targets, weights, sum(weights), scores=scores if any(scores) else ())
 
-        def position(fork: Fork) -> Position:
+        def position(fork: Decision) -> Position:
             return Position(fork.situation.side, fork.options, [*map(row, fork.lotteries)])
 
         self._waiting.update(zip(inner, map(position, forks), strict=True))

@@ -34,7 +34,7 @@ class Exit(NamedTuple):
 Lottery = dict["Exit | int", Fraction]  # the chance of each exit, and of each fork by its number
 
 
-class Fork(NamedTuple):
+class Decision(NamedTuple):
     """A choice, and what follows each option. The chances count every draw since the turn began."""
 
     situation: Situation
@@ -46,7 +46,7 @@ class Tree(NamedTuple):
     """A turn. Every fork comes before those that it leads to, and `at` finds it by situation."""
 
     opening: Lottery
-    forks: list[Fork]
+    forks: list[Decision]
     at: dict[Situation, int]
 
 
@@ -55,7 +55,7 @@ class _Choice(Odds):
 
     __slots__ = ("fork", "knowing")
 
-    def __init__(self, fork: Fork, knowing: Hashable) -> None:
+    def __init__(self, fork: Decision, knowing: Hashable) -> None:
         super().__init__(len(fork.options))
         self._keep(range(self.paths), [1] * self.paths, 1)
         self.fork, self.knowing = fork, knowing
@@ -109,7 +109,7 @@ class TreeReplay(Replay):
             raise changing_options(choice.fork.situation, choice.fork.options, options)
         return options[self._places[depth]]
 
-    def _fork(self, side: int, options: tuple[Hashable, ...], knowing: Hashable) -> Fork:
+    def _fork(self, side: int, options: tuple[Hashable, ...], knowing: Hashable) -> Decision:
         """The fork for a choice that is new to the script."""
         if len(options) > self.most_paths:
             raise too_many_paths(self.most_paths, "option")
@@ -122,7 +122,7 @@ class TreeReplay(Replay):
             raise changing_options(situation, first, options)
         if self.sides == 2 or situation not in at:
             at[situation] = len(forks)
-            forks.append(Fork(situation, options, [{} for _ in options]))
+            forks.append(Decision(situation, options, [{} for _ in options]))
         self._lottery().setdefault(at[situation], Fraction(0))
         return forks[at[situation]]
 
@@ -178,7 +178,7 @@ def _with_nothing_hidden(tree: Tree) -> Tree:
     last = len(tree.forks) - 1
     by_future: dict[Hashable, int] = {}
     merged: dict[int, int] = {}
-    kept: dict[int, Fork] = {}
+    kept: dict[int, Decision] = {}
     at: dict[Situation, int] = {}
 
     def shares(lottery: Lottery) -> Lottery:
@@ -193,7 +193,7 @@ def _with_nothing_hidden(tree: Tree) -> Tree:
         lotteries = [shares(lottery) for lottery in lotteries]
         future = situation.side, options, *(frozenset(lottery.items()) for lottery in lotteries)
         merged[number] = by_future.setdefault(future, number)
-        kept[merged[number]] = Fork(situation, options, lotteries)
+        kept[merged[number]] = Decision(situation, options, lotteries)
         if at.setdefault(situation, merged[number]) != merged[number]:
             raise RuleError(
                 f"a draw or choice that matters is hidden from {situation.described()}. Between "

@@ -30,7 +30,7 @@ _SEVERAL = "To ask about several outcomes, write chance(lambda outcome: outcome 
 _CONDITION = "Write a condition as a function, such as lambda x: x > 3."
 
 
-class Comparison(int):
+class EqualityResult(int):
     """The truth value of `distribution == 3`, marked so that it is not taken for an outcome."""
 
     def __repr__(self) -> str:
@@ -67,7 +67,7 @@ def read_event(event: object) -> Any:
         read = as_outcome(event)
     except Unfit as fault:
         raise TossupError(f"The outcome asked for is {fault} {_SEVERAL}") from None
-    if isinstance(read, Comparison):
+    if isinstance(read, EqualityResult):
         raise TossupError(f"Comparing a distribution with a value makes no event. {_CONDITION}")
     if sympy and isinstance(read, sympy.logic.boolalg.Boolean | sympy.Set) and not read.is_Symbol:
         raise TossupError(f"{read} is not an event, as it names no outcome. {_CONDITION}")

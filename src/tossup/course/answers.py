@@ -11,7 +11,7 @@ import sympy
 
 from tossup._model.values import to_sympy
 from tossup.course.formulas import limits
-from tossup.course.formulas.arithmetic import Arithmetic
+from tossup.course.formulas.arithmetic import Calculator
 from tossup.course.formulas.functions import standard_form
 from tossup.course.formulas.grammar import Parser
 from tossup.course.formulas.notation import plain
@@ -93,10 +93,10 @@ def same_answer(given: object, expected: object) -> bool:
     roots nested 3 deep, up to the 12th; 60 digits under a square root; an irrational number
     built in 10 levels, whose terms cancel to 35 digits.
     """
-    arithmetic = Arithmetic()
+    calculator = Calculator()
     key = read_answer(expected)
-    answer = _read(given, sorted(letter.name for letter in key.free_symbols - {p}), arithmetic)
-    return _equal(answer, key, arithmetic)
+    answer = _read(given, sorted(letter.name for letter in key.free_symbols - {p}), calculator)
+    return _equal(answer, key, calculator)
 
 
 def read_answer(given: object) -> sympy.Expr:
@@ -105,7 +105,7 @@ def read_answer(given: object) -> sympy.Expr:
     >>> read_answer("2 2/3"), read_answer(r"$\frac{1}{\sqrt{5}}$"), read_answer("P = pq")
     (8/3, sqrt(5)/5, p*(1 - p))
     """
-    return _read(given, [], Arithmetic())
+    return _read(given, [], Calculator())
 
 
 def read_equation(text: str, unknowns: Iterable[str]) -> sympy.Eq:
@@ -124,27 +124,27 @@ def read_equation(text: str, unknowns: Iterable[str]) -> sympy.Eq:
         raise TossupError(
             f"{text.strip()!r} is not one equation. Write two sides with one '=' between them."
         )
-    arithmetic = Arithmetic()
-    left, right = (Parser(side, arithmetic, names, equation=True).formula() for side in sides)
+    calculator = Calculator()
+    left, right = (Parser(side, calculator, names, equation=True).formula() for side in sides)
     return sympy.Eq(left, right, evaluate=False)
 
 
-def _equal(one: sympy.Expr, other: sympy.Expr, arithmetic: Arithmetic) -> bool:
+def _equal(one: sympy.Expr, other: sympy.Expr, calculator: Calculator) -> bool:
     if one == other:
         return True
     if all(value.is_Number for value in (one, other)) or {one, other} & {sympy.oo, -sympy.oo}:
         return False
     negated = sympy.Mul(-1, other, evaluate=False)
-    return arithmetic.algebra.is_zero(sympy.Add(one, negated, evaluate=False))
+    return calculator.algebra.is_zero(sympy.Add(one, negated, evaluate=False))
 
 
-def _read(given: object, names: Sequence[str], arithmetic: Arithmetic) -> sympy.Expr:
+def _read(given: object, names: Sequence[str], calculator: Calculator) -> sympy.Expr:
     if isinstance(given, str):
-        return _read_text(given, names, arithmetic)
+        return _read_text(given, names, calculator)
     if given is None or given is Ellipsis:
         raise TossupError("There is no answer yet. Give a number or a formula, such as 5/11.")
     if isinstance(given, Decimal):
-        return _read_text(str(given), names, arithmetic)
+        return _read_text(str(given), names, calculator)
     if isinstance(given, sympy.Poly):
         given = given.as_expr()
     if isinstance(given, sympy.Expr) and not given.is_Matrix:
@@ -182,7 +182,7 @@ def _plain(text: str) -> str:
     return text
 
 
-def _read_text(text: str, names: Sequence[str], arithmetic: Arithmetic) -> sympy.Expr:
+def _read_text(text: str, names: Sequence[str], calculator: Calculator) -> sympy.Expr:
     """Of "P = 10/22 = 5/11 ≈ 0.45", the label and the rounding are dropped; the rest must agree."""
     text = _in_greek(_plain(text))
     if label := LABEL.match(text):
@@ -190,17 +190,17 @@ def _read_text(text: str, names: Sequence[str], arithmetic: Arithmetic) -> sympy
     text = UNIT.sub("", text.lstrip("= "), count=1)
     if not text.strip(". "):
         raise TossupError("There is no answer yet. Give a number or a formula, such as 5/11.")
-    text = _without_rounding(text, names, arithmetic)
+    text = _without_rounding(text, names, calculator)
     text = re.sub(r"(?<=\S) ?≈ ?[\d.,]+ ?%?$", "", text)
     steps = [step.strip() for step in text.split("=")]
-    first, *others = (_read_formula(step, names, arithmetic) for step in steps)
+    first, *others = (_read_formula(step, names, calculator) for step in steps)
     for step, value in zip(steps[1:], others, strict=True):
-        if not _equal(first, value, arithmetic):
+        if not _equal(first, value, calculator):
             raise TossupError(f"'{steps[0]}' is not exactly '{step}'. Give one exact answer.")
     return first
 
 
-def _without_rounding(text: str, names: Sequence[str], arithmetic: Arithmetic) -> str:
+def _without_rounding(text: str, names: Sequence[str], calculator: Calculator) -> str:
     """Of "27/286 (0.0944)" or "0.0944 (27/286)", the fraction. "1/2 (0.3)" is still a product."""
     if not (aside := ASIDE.fullmatch(text)):
         return text
@@ -212,7 +212,7 @@ def _without_rounding(text: str, names: Sequence[str], arithmetic: Arithmetic) -
         if not (space or rounding["about"]):
             continue
         try:
-            value = _read_formula(exact.split("=")[-1].strip(), names, arithmetic)
+            value = _read_formula(exact.split("=")[-1].strip(), names, calculator)
         except TossupError:
             continue
         shown = Decimal(rounding["number"].replace(",", "."))
@@ -255,9 +255,9 @@ def other_readings(text: str) -> list[sympy.Expr]:
     return found
 
 
-def _read_formula(text: str, names: Sequence[str], arithmetic: Arithmetic) -> sympy.Expr:
+def _read_formula(text: str, names: Sequence[str], calculator: Calculator) -> sympy.Expr:
     if match := INFINITY.fullmatch(text):
         return -sympy.oo if match[1] == "-" else sympy.oo
     if match := IN_WORDS.fullmatch(text):
         text = f"{match[1]}/{match[2]}"
-    return Parser(text, arithmetic, names).formula()
+    return Parser(text, calculator, names).formula()

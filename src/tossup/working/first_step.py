@@ -14,7 +14,7 @@ from tossup.working.field import Element
 from tossup.working.naming import Names, unknowns
 from tossup.working.prose import say
 from tossup.working.reward_chain import RewardChain
-from tossup.working.shown import Line, Piece, Shown, linear, named, number, stated
+from tossup.working.shown import Line, Operand, Shown, linear, named, number, stated
 
 
 class Constant(Enum):
@@ -62,7 +62,7 @@ class System:
     def sum(self, form: Form, substituting: Mapping[int, Form] | None = None) -> Shown:
         """A form written out, with other forms standing in for some of its unknowns."""
 
-        def factor(term: Term) -> Piece:
+        def factor(term: Term) -> Operand:
             if term is CONSTANT:
                 return 1
             if substituting and term in substituting:

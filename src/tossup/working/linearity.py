@@ -12,7 +12,7 @@ from sympy import Expr
 
 from tossup._document.spans import Maths, Words
 from tossup._model.replay import Leaf
-from tossup.working.counting.tree import Node, TurnTree
+from tossup.working.counting.tree import Subtree, TurnTree
 from tossup.working.derivation import DerivationStep, Steps
 from tossup.working.field import tidy
 from tossup.working.prose import say
@@ -56,7 +56,7 @@ def as_a_sum(
     return steps
 
 
-def _paths(node: Node, above: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Leaf]]:
+def _paths(node: Subtree, above: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Leaf]]:
     """The options that came up on each path, and its end."""
     if isinstance(node, Leaf):
         yield above, node

@@ -6,8 +6,8 @@ import sympy
 from sympy import Expr, Symbol
 
 from tossup._document.spans import Words, listing
-from tossup._solvers.walks.cases import Case, piecewise
-from tossup._solvers.walks.tail import Reward, Tail
+from tossup._solvers.walks.cases import DriftCase, piecewise
+from tossup._solvers.walks.tail import MoveReward, Tail
 from tossup.working.derivation import DerivationStep, Steps
 from tossup.working.field import tidy
 from tossup.working.prose import say
@@ -23,8 +23,8 @@ class Passage:
     def __init__(
         self,
         tail: Tail,
-        cases: Sequence[Case],
-        reward: Reward,
+        cases: Sequence[DriftCase],
+        reward: MoveReward,
         symbols: tuple[Symbol, Symbol],
         where: str,
         gains: Words,

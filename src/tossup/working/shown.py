@@ -23,7 +23,7 @@ from tossup.working.agreement import confirm
 MOST_PIECES = 12  # a longer sum or product shows only its first three pieces and its last
 EASY = 100  # a fraction with a larger denominator is followed by its decimal
 
-Piece: TypeAlias = "Shown | Expr | int"
+Operand: TypeAlias = "Shown | Expr | int"
 
 
 class Binding(IntEnum):
@@ -50,16 +50,16 @@ class Shown(Maths):
             return self
         return Shown(f"({self.plain})", rf"\left({self.latex}\right)", self.value)
 
-    def __sub__(self, other: Piece) -> "Shown":
+    def __sub__(self, other: Operand) -> "Shown":
         return total([self], less=[other])
 
     def __rsub__(self, other: int) -> "Shown":
         return total([other], less=[self])
 
-    def __mul__(self, other: Piece) -> "Shown":
+    def __mul__(self, other: Operand) -> "Shown":
         return product([self, other])
 
-    def __truediv__(self, other: Piece) -> "Shown":
+    def __truediv__(self, other: Operand) -> "Shown":
         above, below = self.within(Binding.PRODUCT).plain, number(other)
         if self.binding > Binding.SUM and "/" in above:
             above = f"({above})"
@@ -78,7 +78,7 @@ class Shown(Maths):
 
 
 @lru_cache(maxsize=1024, typed=True)
-def number(value: Piece) -> Shown:
+def number(value: Operand) -> Shown:
     """A value, written as SymPy has it. What is already written stays as it is."""
     if isinstance(value, Shown):
         return value
@@ -117,7 +117,7 @@ def orders(repeats: Iterable[int]) -> list[Shown]:
     return [choose(sum(repeats[at:]), each) for at, each in enumerate(repeats[:-1])]
 
 
-def product(factors: Iterable[Piece]) -> Shown:
+def product(factors: Iterable[Operand]) -> Shown:
     shown = list(map(number, factors))
     if len(shown) < 2:
         return shown[0] if shown else number(1)
@@ -130,13 +130,13 @@ def product(factors: Iterable[Piece]) -> Shown:
     return Shown(*_joined(pieces, " * ", r" \times "), value, Binding.PRODUCT)
 
 
-def powers(factors: Iterable[Piece]) -> Shown:
+def powers(factors: Iterable[Operand]) -> Shown:
     """A product in which a factor that is repeated becomes a power, and a plain 1 is left out."""
     repeats = Counter(factor for factor in map(number, factors) if factor.plain != "1")
     return product(factor**times for factor, times in repeats.items())
 
 
-def total(added: Iterable[Piece], less: Iterable[Piece] = ()) -> Shown:
+def total(added: Iterable[Operand], less: Iterable[Operand] = ()) -> Shown:
     """The sum of some terms, less some others."""
     terms = [("+", number(term)) for term in added] + [("-", number(term)) for term in less]
     if len(terms) < 2 and not (terms and terms[0][0] == "-"):
@@ -149,7 +149,7 @@ def total(added: Iterable[Piece], less: Iterable[Piece] = ()) -> Shown:
     return Shown(*_joined(pieces), value, Binding.SUM)
 
 
-def linear(terms: Iterable[tuple[Expr, Piece]]) -> Shown:
+def linear(terms: Iterable[tuple[Expr, Operand]]) -> Shown:
     """A sum such as 1/3 + (2/3) P_1, of coefficients times 1, an unknown or another such sum.
 
     A sum that is put in for an unknown stays in its brackets, for SymPy too.
@@ -214,7 +214,7 @@ class Line:
         return sympy.Eq(self.left, self.right, evaluate=False)
 
 
-def stated(left: Piece, *sides: Piece) -> Line:
+def stated(left: Operand, *sides: Operand) -> Line:
     """An equation in unknowns, such as P_0 = 1/3 + (2/3) P_1."""
     first, last = number(left), number(sides[-1]).value
     maths = first.equals(*{side.plain: side for side in map(number, sides)}.values())

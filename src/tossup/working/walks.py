@@ -19,7 +19,7 @@ from tossup._model.values import count
 from tossup._solvers.walks.cases import cases
 from tossup._solvers.walks.promise import whole_state
 from tossup._solvers.walks.solver import WalkSolver
-from tossup._solvers.walks.tail import REWARDS, Reward
+from tossup._solvers.walks.tail import REWARDS, MoveReward
 from tossup._solvers.walks.walk import Walk
 from tossup.working.agreement import confirm
 from tossup.working.derivation import Derivation, DerivationStep
@@ -84,7 +84,7 @@ def censored(
     return replace(chain, boundless=frozenset(boundless)), passages
 
 
-def _passages(walk: Walk, asked: Question[Any], reward: Reward) -> dict[int, Passage]:
+def _passages(walk: Walk, asked: Question[Any], reward: MoveReward) -> dict[int, Passage]:
     """The passage for each side. Tails that mirror each other share one."""
     taken = {symbol.name for symbol in walk.symbols}
     free = ([name for name in names if name not in taken] for names in ("rsxyab", "tuvwcd"))

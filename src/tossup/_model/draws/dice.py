@@ -33,7 +33,7 @@ def _multinomial(faces: tuple[int, ...]) -> int:
     return prod(map(comb, accumulate(counts), counts))
 
 
-class Total(Odds):
+class DiceTotal(Odds):
     """The sum of `n` dice whose faces are counted from 0."""
 
     __slots__ = ("n", "sides")

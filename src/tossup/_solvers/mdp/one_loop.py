@@ -22,7 +22,7 @@ from tossup.chooser import RIVAL
 
 MOST_ROUNDS = 30
 
-Component = Mapping[int, Position]
+Subgame = Mapping[int, Position]
 
 
 class Solved(NamedTuple):
@@ -34,7 +34,7 @@ class Solved(NamedTuple):
     estimate: float
 
 
-def solve(component: Component, known: Mapping[int, Number], estimate: float) -> Solved | None:
+def solve(component: Subgame, known: Mapping[int, Number], estimate: float) -> Solved | None:
     """Best play, or None if the component is of another shape, can stall, or defeats floats."""
     successors = {
         node: {to for row in position.rows for to in row.targets}
@@ -52,7 +52,7 @@ def solve(component: Component, known: Mapping[int, Number], estimate: float) ->
 
 
 def _last_first(
-    component: Component, successors: Mapping[int, set[int]]
+    component: Subgame, successors: Mapping[int, set[int]]
 ) -> dict[int, Position] | None:
     """Each node after those that it leads to, apart from the first node, which comes last."""
     first, *others = component
@@ -78,7 +78,7 @@ def _last_first(
     return in_order
 
 
-def _newton(in_order: Component, exits: dict[int, float], x: float) -> tuple[list[int], float]:
+def _newton(in_order: Subgame, exits: dict[int, float], x: float) -> tuple[list[int], float]:
     """Improve the policy until it stops changing. A worth's imaginary part is its slope, b."""
     *_, first = in_order
     worths: dict[int, complex] = dict(exits)
@@ -110,7 +110,7 @@ def _newton(in_order: Component, exits: dict[int, float], x: float) -> tuple[lis
 
 
 def _prove(
-    in_order: Component, picks: list[int], exits: dict[int, Number], estimate: float
+    in_order: Subgame, picks: list[int], exits: dict[int, Number], estimate: float
 ) -> Solved | None:
     """The policy's exact worths, if no option beats it. Each is held as its multiple of `scale`."""
     *_, first = in_order

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tossup._model.audit import FlipWatch, Line, idle_flip
+from tossup._model.audit import FlipWatch, SourceLine, idle_flip
 from tossup._model.diagnostics import StrictLuck, blame
 from tossup._model.replay import unrepeatable
 from tossup._solvers.numeric.batches import Arrays, Batch
@@ -37,7 +37,7 @@ class Audit(Arrays):
                 blame(idle_flip(*line), self._turn, batch.shape)
         self._watch.suspects.clear()
 
-    def _results(self, batch: Batch, games: int, fixed: Line | None = None) -> list[object]:
+    def _results(self, batch: Batch, games: int, fixed: SourceLine | None = None) -> list[object]:
         self._generator, self._watch.fixed = np.random.default_rng(0), fixed
         some = Batch(batch.shape, games, [np.resize(each, games) for each in batch.columns])
         return [(to.first(), to.size, to.total_score(), self._depth) for to in self.take_turn(some)]

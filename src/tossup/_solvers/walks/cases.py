@@ -15,14 +15,14 @@ from tossup._solvers.walks.walk import Walk
 _RELATIONS = {1: sympy.Gt, 0: sympy.Eq, -1: sympy.Lt}
 
 
-class Case(NamedTuple):
+class DriftCase(NamedTuple):
     """The sign of each tail's mean step outwards, and when the signs are those."""
 
     signs: dict[int, int]
     condition: Boolean
 
 
-def cases(walk: Walk) -> list[Case]:
+def cases(walk: Walk) -> list[DriftCase]:
     """Those that can happen while every move has a chance above 0."""
     drifts = {side: tail.drift for side, tail in walk.tails.items() if tail.turns_on_drift}
     settled = {side: -1 for side in walk.tails if side not in drifts}
@@ -35,7 +35,7 @@ def cases(walk: Walk) -> list[Case]:
                 continue
         condition = sympy.And(*(_sign_is(*pair) for pair in pairs if pair[0].free_symbols))
         if _can_hold(condition, walk.chances):
-            found.append(Case(settled | dict(zip(drifts, signs, strict=True)), condition))
+            found.append(DriftCase(settled | dict(zip(drifts, signs, strict=True)), condition))
     return found
 
 

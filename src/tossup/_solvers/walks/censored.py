@@ -15,8 +15,8 @@ from sympy import Expr, Symbol
 from sympy.polys.polyerrors import NotInvertible
 
 from tossup._model.moves import Move
-from tossup._solvers.walks.finite import Event, FiniteChain
-from tossup._solvers.walks.tail import Moments, Reward, smaller_root
+from tossup._solvers.walks.finite import FiniteChain, OutcomeSet
+from tossup._solvers.walks.tail import MoveReward, RewardMoments, smaller_root
 from tossup._solvers.walks.walk import Walk
 from tossup.errors import TossupError
 from tossup.turn import End, Outcome
@@ -39,19 +39,19 @@ class Censored:
     def _chances(self) -> FiniteChain:
         return self._chain(_nothing, 0)
 
-    def _chain(self, reward: Reward, order: int, at: int | None = None) -> FiniteChain:
+    def _chain(self, reward: MoveReward, order: int, at: int | None = None) -> FiniteChain:
         passages = {}
         for side, tail in self._walk.tails.items():
             earns = at is None and not self._is_critical(side)
             passages[side] = tail.passage(self._roots[side], reward if earns else _nothing, order)
 
-        def moments(state: int, move: Move, chance: Expr) -> Moments:
+        def moments(state: int, move: Move, chance: Expr) -> RewardMoments:
             amount = reward(move) if at in (None, state) else sympy.S.Zero
             return tuple(chance * amount**k for k in range(order + 1))
 
         return FiniteChain(self._walk, passages, moments, order)
 
-    def chance(self, event: Event, condition: Event = None) -> Expr:
+    def chance(self, event: OutcomeSet, condition: OutcomeSet = None) -> Expr:
         """The chance of an event, given a condition that it lies within."""
         return self._finished(self._mass(event) / self._mass(condition))
 
@@ -59,15 +59,17 @@ class Censored:
         """The chance of no End."""
         return self._finished(1 - self._mass(self._walk.outcomes))
 
-    def payoff(self, amounts: Mapping[Outcome, Expr], condition: Event) -> Expr:
+    def payoff(self, amounts: Mapping[Outcome, Expr], condition: OutcomeSet) -> Expr:
         """The expected amount, where each outcome has one."""
         total = sympy.Add(*(amount * self._mass([outcome]) for outcome, amount in amounts.items()))
         return self._finished(total / self._mass(condition))
 
-    def _mass(self, event: Event) -> Expr:
+    def _mass(self, event: OutcomeSet) -> Expr:
         return self._chances.moments(event)[0]
 
-    def total(self, reward: Reward, event: Event, order: int, at: int | None = None) -> Expr:
+    def total(
+        self, reward: MoveReward, event: OutcomeSet, order: int, at: int | None = None
+    ) -> Expr:
         """The mean (order 1) or variance (2) of the total reward, given the event.
 
         With `at`, only the turns from that state of the middle earn anything.
@@ -93,7 +95,7 @@ class Censored:
         """Whether the walk may stay on this side for ever."""
         return side != 0 and self._roots[side] != 1 and not self._walk.tails[side].ends
 
-    def _unending(self, event: Event) -> set[int]:
+    def _unending(self, event: OutcomeSet) -> set[int]:
         """States that stand for infinitely many turns on average, in games with this event."""
         walk, chain = self._walk, self._chances
         live = chain.leading_to(event)
@@ -103,9 +105,11 @@ class Censored:
             found.update(chain.recurrent())
         return found
 
-    def generating_function(self, z: Symbol, event: Collection[Outcome], condition: Event) -> Expr:
+    def generating_function(
+        self, z: Symbol, event: Collection[Outcome], condition: OutcomeSet
+    ) -> Expr:
         """The chance of the event in a walk that survives each turn only with chance z."""
-        passages: dict[int, dict[End | None, Moments]] = {}
+        passages: dict[int, dict[End | None, RewardMoments]] = {}
         roots = {}
         for side, tail in self._walk.tails.items():
             x, marked = sympy.Dummy("x"), tail.marked(lambda move: z)

@@ -18,11 +18,11 @@ from tossup._model.moves import Move
 from tossup._model.polynomials import arithmetic_for
 from tossup._solvers.linear.shape import closed_classes
 from tossup._solvers.linear.values import values
-from tossup._solvers.walks.tail import Moments
+from tossup._solvers.walks.tail import RewardMoments
 from tossup._solvers.walks.walk import Walk
 from tossup.turn import End, Outcome
 
-Event = Collection[Outcome] | None  # None is every game, even one that never ends
+OutcomeSet = Collection[Outcome] | None  # None is every game, even one that never ends
 
 
 class FiniteChain:
@@ -31,8 +31,8 @@ class FiniteChain:
     def __init__(
         self,
         walk: Walk,
-        passages: Mapping[int, Mapping[End | None, Moments]],
-        moments: Callable[[int, Move, Expr], Moments],
+        passages: Mapping[int, Mapping[End | None, RewardMoments]],
+        moments: Callable[[int, Move, Expr], RewardMoments],
         order: int,
     ) -> None:
         self._states, self._order = walk.states, order
@@ -59,14 +59,14 @@ class FiniteChain:
             return Row([*targets, len(self._nodes)], [*weights, lost], total)
         return Row(targets, weights, total)
 
-    def _chances(self, event: Event) -> list[Ratio]:
+    def _chances(self, event: OutcomeSet) -> list[Ratio]:
         if event is None:
             return [ONE] * len(self._rows)
         wins = [isinstance(node, End) and node.outcome in event for node in self._nodes]
         gains = [ONE if is_win else ZERO for is_win in (*wins, False)]
         return values(self._rows, gains, self._arithmetic)
 
-    def moments(self, event: Event) -> list[Expr]:
+    def moments(self, event: OutcomeSet) -> list[Expr]:
         """E[total**k; event] from the start, for k from 0 to the order.
 
         The total is one move's reward plus the rest, so the binomial theorem gives each moment as
@@ -88,7 +88,7 @@ class FiniteChain:
             found.append(values(self._rows, gains, self._arithmetic))
         return [sympy.S(self._arithmetic.value(*by_node[0])) for by_node in found]
 
-    def leading_to(self, event: Event) -> list[int]:
+    def leading_to(self, event: OutcomeSet) -> list[int]:
         """The states from which the event can happen."""
         chances = zip(self._states, self._chances(event), strict=False)
         return [state for state, chance in chances if chance[0]]

@@ -23,10 +23,10 @@ from tossup._model.question import Total
 from tossup.errors import TossupError
 from tossup.turn import End
 
-Reward = Callable[[Move], Expr]
-Moments = tuple[Expr, ...]  # of an event: its chance, E[reward; event], E[reward**2; event]
+MoveReward = Callable[[Move], Expr]
+RewardMoments = tuple[Expr, ...]  # of an event: its chance, E[reward; event], E[reward**2; event]
 
-REWARDS: dict[Total, Reward] = {
+REWARDS: dict[Total, MoveReward] = {
     "turns": lambda move: sympy.S.One,
     "flips": lambda move: sympy.Integer(move.flips),
     "score": lambda move: move.score,
@@ -80,7 +80,7 @@ class Tail:
             )
         return smaller_root(polynomial)
 
-    def passage(self, r: Expr, reward: Reward, order: int) -> dict[End | None, Moments]:
+    def passage(self, r: Expr, reward: MoveReward, order: int) -> dict[End | None, RewardMoments]:
         """The moments of the reward up to one step back (under None), or to each End before that.
 
         Each moment has a first-step equation that is linear in itself, given the lower ones.
@@ -100,7 +100,7 @@ class Tail:
         for k in range(1, order + 1 if self.comes_back else 0):
             rest = (_of_sum(each, *[back] * (step + 1))[k] for step, each in onward)
             back[k] = sympy.cancel(sympy.Add(*rest) / slack)
-        moments: dict[End | None, Moments] = {None: tuple(back)}
+        moments: dict[End | None, RewardMoments] = {None: tuple(back)}
         again = [_of_sum(each, *[back] * j) for step, each in onward for j in range(step + 1)]
         for end in self.ends:
             found = [chances[end], *[sympy.S.Zero] * order]
@@ -116,7 +116,7 @@ class Tail:
         again = (c * r**j for step, c in self.onward.items() for j in range(step + 1))
         return 1 - sympy.Add(*again)
 
-    def marked(self, mark: Reward) -> Tail:
+    def marked(self, mark: MoveReward) -> Tail:
         """The tail with each chance multiplied by a mark, for a generating function."""
         return Tail({move: c * mark(move) for move, c in self.steps.items()}, self.side)
 

@@ -30,8 +30,8 @@ MOST_COMBINED = (20, 7)  # numbers that are combined by one operation, and by tw
 MOST_COMPARISONS = 2_000  # in one turn
 MOST_PROBES = 30
 
-Formula = Callable[[int], Any]  # of the state
-Comparison = tuple[Formula, Formula]
+StateFunction = Callable[[int], Any]  # of the state
+ComparedSides = tuple[StateFunction, StateFunction]
 
 
 def suspects(turn: Turn, first: int, steps: Collection[int]) -> Iterator[int]:
@@ -77,7 +77,7 @@ def _turning_points(turn: Turn, side: int, edge: int) -> set[int]:
     return found
 
 
-def _first_change(left: Formula, right: Formula, side: int, size: int) -> int | None:
+def _first_change(left: StateFunction, right: StateFunction, side: int, size: int) -> int | None:
     """Where the two sides next change their order, by doubling and then bisection."""
 
     def order(size: int) -> int:
@@ -91,8 +91,8 @@ def _first_change(left: Formula, right: Formula, side: int, size: int) -> int | 
     return size + bisect_left(range(stride), True, key=lambda step: order(size + step) != here)
 
 
-def _comparisons(turn: Turn, state: int) -> list[Comparison]:
-    made: list[Comparison] = []
+def _comparisons(turn: Turn, state: int) -> list[ComparedSides]:
+    made: list[ComparedSides] = []
 
     def watched(_: object, luck: Luck) -> int:
         turn(_Probe.of(state, lambda x: x, made), luck)
@@ -103,18 +103,18 @@ def _comparisons(turn: Turn, state: int) -> list[Comparison]:
     return made
 
 
-def _formula(value: object) -> Formula:
+def _formula(value: object) -> StateFunction:
     return value.formula if isinstance(value, _Probe) else lambda _: value
 
 
 class _Probe(int):
     """A whole number that knows how it was worked out from the state."""
 
-    formula: Formula
-    made: list[Comparison]
+    formula: StateFunction
+    made: list[ComparedSides]
 
     @classmethod
-    def of(cls, value: int, formula: Formula, made: list[Comparison]) -> _Probe:
+    def of(cls, value: int, formula: StateFunction, made: list[ComparedSides]) -> _Probe:
         probe = cls(value)
         probe.formula, probe.made = formula, made
         return probe

@@ -11,7 +11,7 @@ from tossup.course.formulas.functions import FUNCTIONS
 from tossup.errors import TossupError
 
 
-class Arithmetic:
+class Calculator:
     """The operations that one answer may use."""
 
     def __init__(self) -> None:

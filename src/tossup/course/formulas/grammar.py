@@ -7,7 +7,7 @@ from typing import NoReturn
 import sympy
 
 from tossup.course.formulas import limits
-from tossup.course.formulas.arithmetic import Arithmetic, binomial, permutations
+from tossup.course.formulas.arithmetic import Calculator, binomial, permutations
 from tossup.course.formulas.functions import FUNCTIONS
 from tossup.course.formulas.tokens import BRACKETS, Token, takes_two, tokens
 from tossup.errors import Ambiguous, TossupError
@@ -20,10 +20,10 @@ class Parser:
     """One formula. In an equation, `names` are the unknowns and no other letters may be used."""
 
     def __init__(
-        self, text: str, arithmetic: Arithmetic, names: Sequence[str], *, equation: bool = False
+        self, text: str, calculator: Calculator, names: Sequence[str], *, equation: bool = False
     ) -> None:
         self.text = text
-        self.make = arithmetic
+        self.make = calculator
         self.unknowns = {sympy.Symbol(name) for name in names if equation}
         self.tokens = list(tokens(text, names, other_letters=not equation))
         self.position = 0

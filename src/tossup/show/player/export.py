@@ -35,7 +35,7 @@ from tossup._model.state_space import explore
 from tossup._solvers.mdp.optimum import in_words
 from tossup.chooser import RIVAL, YOU, Chooser
 from tossup.errors import TooManyStates, TossupError
-from tossup.show.player.words import Wording
+from tossup.show.player.words import Narrator
 from tossup.strategy import optimise
 
 MAX_STATES = 2000
@@ -53,8 +53,10 @@ class _Pick(NamedTuple):
 class Export:
     """One game's `data`, its exact `value`, and the `room` that it leaves for more paths."""
 
-    def __init__(self, game: Game, win: object, sentence: str, wording: Wording, room: int) -> None:
-        self.room, self._game, self._wording = room, game, wording
+    def __init__(
+        self, game: Game, win: object, sentence: str, narrator: Narrator, room: int
+    ) -> None:
+        self.room, self._game, self._narrator = room, game, narrator
         self._sides = count_choosers(game.turn) if has_choices(game.turn) else 0
         self._tracer = Tracer(self._turn if self._sides else game.turn, Requests(Arithmetic()))
         self._steps: dict[Hashable, int] = {}
@@ -72,9 +74,9 @@ class Export:
         self.value: Expr = value
         self.data |= {
             "choices": [self._choice(*where) for where in self._choices],
-            "states": [wording.state(state) for state in states] if self._choices else [],
+            "states": [narrator.state(state) for state in states] if self._choices else [],
             "endings": [
-                [wording.ending(outcome, is_payoff=win is NOT_GIVEN), float(payoff)]
+                [narrator.ending(outcome, is_payoff=win is NOT_GIVEN), float(payoff)]
                 for outcome, payoff in pays.items()
             ],
             "forEvent": win is not NOT_GIVEN,
@@ -151,7 +153,7 @@ class Export:
         return number
 
     def _draw(self, call: Call) -> str:
-        return self._wording.draw(call.kind, call.value, in_a_sentence=self._sides > 0)
+        return self._narrator.draw(call.kind, call.value, in_a_sentence=self._sides > 0)
 
     def _choice(self, state: Hashable, situation: Situation) -> dict[str, object]:
         node = self._arena.find(state, situation)

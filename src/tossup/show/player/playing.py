@@ -11,7 +11,7 @@ from tossup.show.assets import data_block, for_a_reader
 from tossup.show.lines import text
 from tossup.show.output import CONTROL_SHEETS, Output
 from tossup.show.player.export import MAX_PATHS, MAX_STATES, Export
-from tossup.show.player.words import Wording, Words
+from tossup.show.player.words import Narrator, Phrasing
 from tossup.show.sliders.controls import Control, control
 from tossup.show.tables import table
 
@@ -24,9 +24,9 @@ def play(
     label: str = "Your choice",
     default: object = None,
     caption: str = "",
-    draws: Words = None,
-    endings: Words = None,
-    states: Words = None,
+    draws: Phrasing = None,
+    endings: Phrasing = None,
+    states: Phrasing = None,
 ) -> Output:
     """Let the reader play a small game on the page, and watch the score near the exact chance.
 
@@ -52,12 +52,12 @@ def play(
     6 | You need a 6. | 1/6 ≈ 0.1667
     """
     menu, matches = _read_matches(game, win, choices, label, default)
-    wording = Wording(states, draws, endings)
+    narrator = Narrator(states, draws, endings)
     games: list[Export] = []
     for each, outcome, sentence in matches:
         room = games[-1].room if games else MAX_PATHS
         try:
-            games.append(Export(each, outcome, str(sentence), wording, room))
+            games.append(Export(each, outcome, str(sentence), narrator, room))
         except TooManyStates:
             raise TossupError(
                 f"That is too much to play on a page, which can store {MAX_STATES:,} states and "

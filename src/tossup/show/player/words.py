@@ -7,16 +7,16 @@ from typing import Any
 from tossup._document.spans import name_of
 from tossup.errors import TossupError
 
-Words = Mapping[Any, str] | Callable[[Any], str] | None
+Phrasing = Mapping[Any, str] | Callable[[Any], str] | None
 
 
 @dataclass(frozen=True)
-class Wording:
+class Narrator:
     """The arguments of the same names that `show.play` was given."""
 
-    states: Words
-    draws: Words
-    endings: Words
+    states: Phrasing
+    draws: Phrasing
+    endings: Phrasing
 
     def state(self, state: Hashable) -> str:
         return _worded(state, self.states, f"The state is {name_of(state)}.")
@@ -38,7 +38,7 @@ class Wording:
         return _worded(outcome, self.endings, plain)
 
 
-def _worded(value: Hashable, words: Words, otherwise: str) -> str:
+def _worded(value: Hashable, words: Phrasing, otherwise: str) -> str:
     if words is None:
         return otherwise
     if isinstance(words, Mapping):

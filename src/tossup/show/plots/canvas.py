@@ -68,7 +68,7 @@ STYLE = {
     "savefig.bbox": "standard",
 }
 
-Limits = Sequence[object] | None
+AxisLimits = Sequence[object] | None
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 
 
@@ -173,7 +173,7 @@ def figure(
     return Plot(drawing, alt, caption, Layout())
 
 
-def set_scale(ax: Axes, which: str, limits: Limits = None, log: bool = False) -> None:
+def set_scale(ax: Axes, which: str, limits: AxisLimits = None, log: bool = False) -> None:
     """Fix the limits of the x or y axis, and make it logarithmic, if asked."""
     if log:
         ax.set(**{f"{which}scale": "log"})

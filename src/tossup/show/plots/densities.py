@@ -17,7 +17,7 @@ from tossup.errors import RuleError, TossupError
 from tossup.show.plots.canvas import (
     COLOURS,
     DASHES,
-    Limits,
+    AxisLimits,
     Plot,
     figure,
     house_style,
@@ -45,14 +45,14 @@ class _Piece(NamedTuple):
 @house_style()
 def density(
     what: object,
-    over: Limits = None,
+    over: AxisLimits = None,
     *,
     highlight: Callable[[float], object] | None = None,
     histogram: Simulation | None = None,
     bins: int = 40,
     xlabel: str = "Outcome",
     ylabel: str = "Density",
-    ylim: Limits = None,
+    ylim: AxisLimits = None,
     alt: str | None = None,
     caption: str | None = None,
 ) -> Plot:
@@ -133,7 +133,7 @@ def density(
     return plot
 
 
-def _read(what: Any, over: Limits) -> tuple[list[_Piece], list[tuple[float, float]]]:
+def _read(what: Any, over: AxisLimits) -> tuple[list[_Piece], list[tuple[float, float]]]:
     """The pieces of a density, and the single values that have chances of their own."""
     what = getattr(what, "chances", what)
     if mixture := getattr(what, "_mixture", None):

@@ -13,7 +13,7 @@ from tossup._document.svg import INK
 from tossup._model.events import Event
 from tossup._model.values import count
 from tossup.errors import TossupError
-from tossup.show.plots.canvas import COLOURS, Limits, Plot, figure, house_style, set_scale
+from tossup.show.plots.canvas import COLOURS, AxisLimits, Plot, figure, house_style, set_scale
 
 GRID = 240
 HALVINGS = 6
@@ -29,8 +29,8 @@ def region(
     seed: int = 0,
     xlabel: str = "First draw",
     ylabel: str = "Second draw",
-    xlim: Limits = None,
-    ylim: Limits = None,
+    xlim: AxisLimits = None,
+    ylim: AxisLimits = None,
     alt: str | None = None,
     caption: str | None = None,
 ) -> Plot:

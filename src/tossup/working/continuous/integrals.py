@@ -15,14 +15,14 @@ from tossup._solvers.integrals.closed import NoFormula, antiderivative, definite
 from tossup._solvers.integrals.curved import MOST_DRAWS, integrate_region
 from tossup._solvers.integrals.integrate import facts
 from tossup._solvers.integrals.paths import TurnPath, draws_in
-from tossup.working.continuous.regions import Letters, Region
+from tossup.working.continuous.regions import Letters, WeightedRegion
 from tossup.working.prose import say
 from tossup.working.shown import Binding, Shown, factorial, number, powers, total
 
 MOST_COUNTS = 200  # terms of a Poisson sum
 
 
-class Term(NamedTuple):
+class Summand(NamedTuple):
     """One part of a sum, written in several ways, each nearer to its value than the last.
 
     It is part of the sum only where the game's symbols meet the `condition`.
@@ -33,18 +33,18 @@ class Term(NamedTuple):
     condition: Expr = sympy.true
 
 
-def terms_of(region: Region, letters: Letters) -> list[Term]:
+def terms_of(region: WeightedRegion, letters: Letters) -> list[Summand]:
     """The region's part of the answer. It raises NoFormula if there is no short way to write it."""
     path, f = region.path, region.path.weight * region.amount
     kinds = {law.kind for _, law in path.variables}
     if not kinds:
         if path.comparisons:
             raise NoFormula("it depends on a comparison of symbols")
-        return [Term((), [powers([region.amount, path.weight])])]
+        return [Summand((), [powers([region.amount, path.weight])])]
     laws = sympy.Tuple(*(p for _, law in path.variables for p in law.parameters))
     if not draws_in(f) and not draws_in(laws):
         if not path.comparisons:
-            return [Term((), [number(f)])]
+            return [Summand((), [number(f)])]
         methods = {"normal": (_normal, _polar), "poisson": (_poisson,)}.get("".join(kinds), ())
         if term := next(filter(None, (method(path, letters) for method in methods)), None):
             return [term if f == 1 else term._replace(sides=[number(f) * s for s in term.sides])]
@@ -64,7 +64,7 @@ def terms_of(region: Region, letters: Letters) -> list[Term]:
     found = integrate_region(f * density, variables, walls, known, evaluate=False)
     cases = found.args if isinstance(found, sympy.Piecewise) else [(found, sympy.true)]
     return [
-        Term(words, _integrated(part), condition)
+        Summand(words, _integrated(part), condition)
         for value, condition in cases
         for part in sympy.Add.make_args(value)
         if part != 0
@@ -121,7 +121,7 @@ def _range(path: TurnPath) -> tuple[Expr, Expr, Expr] | None:
     return subject, sympy.Max(-sympy.oo, *lows), sympy.Min(sympy.oo, *highs)
 
 
-def _normal(path: TurnPath, letters: Letters) -> Term | None:
+def _normal(path: TurnPath, letters: Letters) -> Summand | None:
     if not (found := _range(path)):
         return None
     subject, low, high = found
@@ -147,10 +147,10 @@ def _normal(path: TurnPath, letters: Letters) -> Term | None:
     for written in (standard, lambda end: number(standard(end).value)):
         upper = number(1) if high.is_infinite else phi(written(high))
         sides.append(upper if low.is_infinite else upper - phi(written(low)))
-    return Term(words, sides)
+    return Summand(words, sides)
 
 
-def _polar(path: TurnPath, letters: Letters) -> Term | None:
+def _polar(path: TurnPath, letters: Letters) -> Summand | None:
     """Two like normal draws with mean 0, in a wedge at the origin or in a disc or ring round it."""
     (mean, sd), *others = {law.parameters for _, law in path.variables}
     if len(path.variables) != 2 or others or mean != 0 or path.symbols:
@@ -163,7 +163,7 @@ def _polar(path: TurnPath, letters: Letters) -> Term | None:
         density = r * sympy.exp(-(r**2) / (2 * sd**2)) / sd**2
         words += say(". In polar coordinates, integrating over the angle leaves {}.", density)
         found = integrate_region(density, [r], [ring > 0 for ring in rings], evaluate=False)
-        return Term(words, _integrated(found))
+        return Summand(words, _integrated(found))
     normals = [sympy.Matrix([wall.coeff(x), wall.coeff(y)]) for wall in walls]
     is_wedge = len(walls) == 2 and not any(draws_in(n) for n in normals)
     if not is_wedge or any(n.dot([x, y]) != wall for n, wall in zip(normals, walls, strict=True)):
@@ -171,10 +171,10 @@ def _polar(path: TurnPath, letters: Letters) -> Term | None:
     angle = number(sympy.acos(-normals[0].normalized().dot(normals[1].normalized())))
     words += (", so every direction is equally likely. The region is a wedge ",)
     words += say("with its tip at the origin and an angle of {}.", angle)
-    return Term(words, [angle / (2 * sympy.pi)])
+    return Summand(words, [angle / (2 * sympy.pi)])
 
 
-def _poisson(path: TurnPath, letters: Letters) -> Term | None:
+def _poisson(path: TurnPath, letters: Letters) -> Summand | None:
     if not (found := _range(path)) or not (found[1].is_number and found[2].is_number):
         return None
     subject, low, high = found
@@ -192,4 +192,4 @@ def _poisson(path: TurnPath, letters: Letters) -> Term | None:
     words += ("Add the probabilities of the values of ", letters.maths(subject))
     words += (" that fail, and take that from 1." if high.is_infinite else ".",)
     terms = [powers([sympy.exp(-mean.value), mean**k / factorial(k)]) for k in values]
-    return Term(words, [total([1], less=terms) if high.is_infinite else total(terms)])
+    return Summand(words, [total([1], less=terms) if high.is_infinite else total(terms)])

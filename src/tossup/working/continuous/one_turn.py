@@ -13,8 +13,8 @@ from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.integrate import integral
 from tossup._solvers.integrals.paths import TurnPath, holds_draw
 from tossup._solvers.integrals.simplify import tidy
-from tossup.working.continuous.integrals import Term, terms_of
-from tossup.working.continuous.regions import Letters, Region, joined
+from tossup.working.continuous.integrals import Summand, terms_of
+from tossup.working.continuous.regions import Letters, WeightedRegion, joined
 from tossup.working.counting.accounts import COMPLEMENT
 from tossup.working.derivation import DerivationStep, Steps
 from tossup.working.shown import Line, Shown, checked, named, total
@@ -51,7 +51,7 @@ class Draws:
         """The working for `result`, by way of the event or its complement, whichever is shorter."""
         plans = []
         for wanted in (True, False):
-            inside = [Region(path, sympy.S.One) for path, holds in verdicts if holds == wanted]
+            inside = [WeightedRegion(p, sympy.S.One) for p, holds in verdicts if holds == wanted]
             regions = joined(inside, [path for path, holds in verdicts if holds != wanted])
             plans.append((regions, self._terms(regions), not wanted))
             if not isinstance(terms := plans[0][1], str) and (
@@ -66,11 +66,11 @@ class Draws:
         self, verdicts: Verdicts, amounts: Mapping[TurnPath, Expr], result: Shown, opening: Words
     ) -> Steps:
         """The working for the mean of an amount, which counts as 0 where the verdict is false."""
-        inside = [Region(p, amounts[p]) for p, holds in verdicts if holds and amounts[p] != 0]
+        inside = [WeightedRegion(p, x) for p, holds in verdicts if holds and (x := amounts[p]) != 0]
         regions = joined(inside, [p for p, holds in verdicts if not holds or amounts[p] == 0])
         return self._steps(opening, regions, self._terms(regions), result, is_mean=True)
 
-    def _terms(self, regions: Sequence[Region]) -> list[Term] | str:
+    def _terms(self, regions: Sequence[WeightedRegion]) -> list[Summand] | str:
         """The sums or integrals, or else why they are not shown."""
         if len(regions) > MOST_REGIONS:
             return f"there are {len(regions):,} regions"
@@ -83,8 +83,8 @@ class Draws:
     def _steps(
         self,
         opening: Words,
-        regions: Sequence[Region],
-        terms: list[Term] | str,
+        regions: Sequence[WeightedRegion],
+        terms: list[Summand] | str,
         result: Shown,
         *,
         fails: bool = False,
@@ -124,7 +124,7 @@ class Draws:
         added = DerivationStep(last, checked(result, *sums * is_plain))
         return [DerivationStep(words, *body), added]
 
-    def _described(self, region: Region, is_mean: bool) -> Words:
+    def _described(self, region: WeightedRegion, is_mean: bool) -> Words:
         path, letters = region.path, self.letters
         words: Words = (letters.maths(region.amount),) * is_mean
         if path.comparisons or path.weight != 1 or not is_mean:

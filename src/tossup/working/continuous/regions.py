@@ -19,14 +19,14 @@ from tossup.working.shown import number
 MOST_JOINED = 40  # paths
 
 
-class Region(NamedTuple):
+class WeightedRegion(NamedTuple):
     """A path, and what is integrated over it beside its weight and its densities."""
 
     path: TurnPath
     amount: Expr
 
 
-def joined(inside: Sequence[Region], outside: Sequence[TurnPath]) -> list[Region]:
+def joined(inside: Sequence[WeightedRegion], outside: Sequence[TurnPath]) -> list[WeightedRegion]:
     """The same event, in as few regions as the order of the turn's comparisons suggests."""
     if len(inside) + len(outside) > MOST_JOINED:
         return list(inside)
@@ -39,7 +39,9 @@ def joined(inside: Sequence[Region], outside: Sequence[TurnPath]) -> list[Region
     ]
 
 
-def _joined(some: Sequence[Region], paths: Sequence[TurnPath], depth: int) -> Iterator[Region]:
+def _joined(
+    some: Sequence[WeightedRegion], paths: Sequence[TurnPath], depth: int
+) -> Iterator[WeightedRegion]:
     members = [region.path for region in some]
     if len(members) == 1 or all(len(path.comparisons) < depth for path in members):
         yield from some

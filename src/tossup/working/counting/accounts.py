@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tossup._document import count
 from tossup._document.parts import Part, Table
 from tossup._document.spans import Name, Span, Words, listing
-from tossup.working.counting.tree import Case, Cases, TurnTree, Verdict
+from tossup.working.counting.tree import MergedPath, MergedPaths, TurnTree, Verdict
 from tossup.working.counting.ways import Way, ways
 from tossup.working.derivation import DerivationStep
 from tossup.working.prose import Said, in_cell, joined, table
@@ -47,7 +47,7 @@ def account(tree: TurnTree, event: Verdict) -> Account:
         return _by_size(tree, event)
     if different := _all_different(tree, event):
         return different
-    cases = list(islice(Cases(tree.root, event), MOST_CASES + 1))
+    cases = list(islice(MergedPaths(tree.root, event), MOST_CASES + 1))
     if len(cases) > MOST_CASES:
         return _by_size(tree, event)
     if len({case.verdict for case in cases}) == 1:
@@ -94,7 +94,7 @@ def _either(some: Sequence[Way]) -> Words:
 def _counted(tree: TurnTree, event: Verdict, most: int) -> Account | None:
     """A list of the cases, if all are equally likely and those that matter are few."""
     assert tree.root is not None
-    cases = list(islice(Cases(tree.root, event, merged=False), MOST_COUNTED + 1))
+    cases = list(islice(MergedPaths(tree.root, event, merged=False), MOST_COUNTED + 1))
     if len(cases) > MOST_COUNTED or len({_chance(case).value for case in cases}) > 1:
         return None
     names = [", ".join(branch.name for branch in case.branches) for case in cases]
@@ -151,13 +151,13 @@ def _by_size(tree: TurnTree, event: Verdict) -> Account:
     return Account((words,), [], total(terms), (count(sizes.total(), "path"),))
 
 
-def small_tree(tree: TurnTree, verdict: Verdict) -> list[Case]:
+def small_tree(tree: TurnTree, verdict: Verdict) -> list[MergedPath]:
     """The cases, if they make a tree that is worth drawing."""
-    cases = list(islice(Cases(tree.root, verdict), MOST_LEAVES + 1)) if tree.root else []
+    cases = list(islice(MergedPaths(tree.root, verdict), MOST_LEAVES + 1)) if tree.root else []
     return cases if cases and _is_tree(cases) else []
 
 
-def _is_tree(cases: Sequence[Case]) -> bool:
+def _is_tree(cases: Sequence[MergedPath]) -> bool:
     """Whether the cases are few, and come from draws of different kinds one after another."""
     sources = {branch.source for case in cases for branch in case.branches}
     depth = max(len(case.branches) for case in cases)
@@ -165,7 +165,7 @@ def _is_tree(cases: Sequence[Case]) -> bool:
     return len(cases) <= MOST_LEAVES and len(sources) > 1 and 1 < depth <= 3 and is_simple
 
 
-def drawn(cases: Sequence[Case], verdicts: Mapping[Hashable, Words]) -> Table:
+def drawn(cases: Sequence[MergedPath], verdicts: Mapping[Hashable, Words]) -> Table:
     """The tree, with a column for each draw. A branch is written once, on its first path."""
     depth = max(len(case.branches) for case in cases)
     header = [*("First", "Second", "Third")[:depth], "Probability", "Result"]
@@ -181,10 +181,10 @@ def drawn(cases: Sequence[Case], verdicts: Mapping[Hashable, Words]) -> Table:
     return table(header, rows, padded=True)
 
 
-def along(cases: Sequence[Case], verdict: Hashable) -> Shown:
+def along(cases: Sequence[MergedPath], verdict: Hashable) -> Shown:
     """The sum of the products along the paths that have this verdict."""
     return total(_chance(case) for case in cases if case.verdict == verdict)
 
 
-def _chance(case: Case) -> Shown:
+def _chance(case: MergedPath) -> Shown:
     return product(factor for branch in case.branches for factor in branch.factors)

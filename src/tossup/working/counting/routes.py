@@ -20,8 +20,8 @@ from tossup.working.shown import orders, powers, product
 MOST_TERMS = 6
 MOST_WORK = 500_000  # the moves on all the routes that are kept
 
-Moves = Mapping[Hashable, Mapping[Hashable, Expr]]  # from each place that is not the last
-Step = tuple[int, Expr]  # a move's place among those of its state, which tells H from T; its chance
+MoveChances = Mapping[Hashable, Mapping[Hashable, Expr]]  # from each place that is not the last
+RouteMove = tuple[int, Expr]  # its index among its state's moves, to tell H from T; its chance
 
 
 class Routes(NamedTuple):
@@ -29,11 +29,11 @@ class Routes(NamedTuple):
 
     size: int
     places: tuple[Hashable, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[RouteMove, ...]
 
 
 def by_routes(
-    moves: Moves,
+    moves: MoveChances,
     start: Hashable,
     event: Callable[[Any], bool],
     state: Callable[[Any], Hashable] = lambda place: place,
@@ -52,7 +52,7 @@ def by_routes(
     return summed(inside, outside, (" Multiply the probabilities of the moves along a route.",))
 
 
-def _arrivals(moves: Moves, start: Hashable) -> dict[Hashable, dict[Hashable, Routes]] | None:
+def _arrivals(moves: MoveChances, start: Hashable) -> dict[Hashable, dict[Hashable, Routes]] | None:
     try:
         order = list(TopologicalSorter(moves).static_order())
     except CycleError:

@@ -26,7 +26,7 @@ from tossup.working.shown import Shown, choose, number, powers
 Pick = tuple[int, ...]  # the options that came up in one draw
 
 
-class Token(NamedTuple):
+class OptionClass(NamedTuple):
     """A class of options that came up. Tokens of one `family` can change places in a path.
 
     `peers` counts the classes of that draw which have the same `weight`.
@@ -44,15 +44,15 @@ class Branch:
     """One result of a draw, once its options are merged into classes."""
 
     source: "Source"
-    tokens: tuple[Token, ...]
+    results: tuple[OptionClass, ...]
 
     @cached_property
     def factors(self) -> list[Shown]:
-        return self.source.factors(self.tokens)
+        return self.source.factors(self.results)
 
     @property
     def name(self) -> str:
-        return ", ".join(token.name for token in self.tokens)
+        return ", ".join(result.name for result in self.results)
 
 
 class Source:
@@ -100,8 +100,8 @@ class Source:
     def arranged(self, options: Iterable[int]) -> Pick:
         return tuple(options if self.is_ordered else sorted(options))
 
-    def factors(self, tokens: Sequence[Token]) -> list[Shown]:
-        weight = tokens[0].weight
+    def factors(self, results: Sequence[OptionClass]) -> list[Shown]:
+        weight = results[0].weight
         return [number(weight) / len(self.weights) if weight.is_Integer else number(weight)]
 
     def branches(self, classes: Sequence[int], depth: int) -> dict[int, Branch]:
@@ -112,14 +112,14 @@ class Source:
         weights = {c: tidy(sum(self.weights[o] for o in held)) for c, held in members.items()}
         peers = Counter(weights.values())
         family = (depth, self) if isinstance(self, _Deal) else self  # cards keep to their own deal
-        tokens = {
-            c: Token(family, frozenset(held), self._name(held), weights[c], peers[weights[c]])
+        results = {
+            c: OptionClass(family, frozenset(held), self._name(held), weights[c], peers[weights[c]])
             for c, held in members.items()
         }
         places: dict[Pick, int] = {}
         for place, pick in enumerate(self.picks):
             places.setdefault(self.arranged(classes[option] for option in pick), place)
-        return {at: Branch(self, tuple(map(tokens.__getitem__, p))) for p, at in places.items()}
+        return {at: Branch(self, tuple(map(results.__getitem__, p))) for p, at in places.items()}
 
     def _name(self, members: Sequence[int]) -> str:
         inside = list(dict.fromkeys(self.names[option] for option in members))
@@ -156,8 +156,8 @@ class _Heads(Source):
             return ()
         return (f" The number of heads in {self.size:,} flips has the binomial distribution.",)
 
-    def factors(self, tokens: Sequence[Token]) -> list[Shown]:
-        (k,), n, (heads, tails) = tokens[0].members, self.size, self._coin
+    def factors(self, results: Sequence[OptionClass]) -> list[Shown]:
+        (k,), n, (heads, tails) = results[0].members, self.size, self._coin
         raised = [(heads, n)] if heads == tails else [(heads, k), (tails, n - k)]
         return [choose(n, k)] * (0 < k < n) + [side**times for side, times in raised if times]
 
@@ -177,10 +177,10 @@ class _Deal(Source):
     def about(self) -> Words:
         return (f" Each draw from the {self._deck:,} leaves one fewer for the next.",)
 
-    def factors(self, tokens: Sequence[Token]) -> list[Shown]:
+    def factors(self, results: Sequence[OptionClass]) -> list[Shown]:
         return [
-            number(token.weight - tokens[:at].count(token)) / (self._deck - at)
-            for at, token in enumerate(tokens[: self._deck - 1])
+            number(result.weight - results[:at].count(result)) / (self._deck - at)
+            for at, result in enumerate(results[: self._deck - 1])
         ]
 
 
@@ -191,6 +191,6 @@ class _Hand(_Deal):
         every, what = choose(self._deck, self.size), f"{self.size:,} from {self._deck:,}"
         return (" All ", every, f" ways to choose {what} are equally likely.")
 
-    def factors(self, tokens: Sequence[Token]) -> list[Shown]:
-        ways = (choose(int(token.weight), k) for token, k in Counter(tokens).most_common())
+    def factors(self, results: Sequence[OptionClass]) -> list[Shown]:
+        ways = (choose(int(result.weight), k) for result, k in Counter(results).most_common())
         return [powers(ways) / choose(self._deck, self.size)]

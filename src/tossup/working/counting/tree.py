@@ -15,7 +15,7 @@ from sympy import Expr
 
 from tossup._document import label
 from tossup._model.arithmetic import Arithmetic
-from tossup._model.draws.dice import SortedDice, Total
+from tossup._model.draws.dice import DiceTotal, SortedDice
 from tossup._model.draws.requests import Requests
 from tossup._model.paths import Call, Tracer
 from tossup._model.replay import Leaf
@@ -30,17 +30,17 @@ Verdict = Callable[[Leaf], Hashable]
 Traced = tuple[Leaf, list[Call]]
 
 
-class Fork(NamedTuple):
+class DrawNode(NamedTuple):
     """A draw, and what follows each of its picks."""
 
     source: Source
-    children: Sequence["Node"]
+    children: Sequence["Subtree"]
 
 
-Node: TypeAlias = Fork | Leaf
+Subtree: TypeAlias = DrawNode | Leaf
 
 
-class Case(NamedTuple):
+class MergedPath(NamedTuple):
     """A path through merged classes, and the verdict at its end."""
 
     branches: tuple[Branch, ...]
@@ -59,7 +59,7 @@ class TurnTree:
         self.sources: dict[Hashable, Source] = {}
 
     @cached_property
-    def root(self) -> Node | None:
+    def root(self) -> Subtree | None:
         is_deep = max(len(calls) for _, calls in self.paths) > DEEPEST
         return None if is_deep else self._grown(self.paths, 0)
 
@@ -73,11 +73,11 @@ class TurnTree:
     @property
     def is_one_draw(self) -> bool:
         """Whether its chances can be read straight from the rules."""
-        return not isinstance(root := self.root, Fork) or (
-            root.source.size == 1 and not any(isinstance(each, Fork) for each in root.children)
+        return not isinstance(root := self.root, DrawNode) or (
+            root.source.size == 1 and not any(isinstance(each, DrawNode) for each in root.children)
         )
 
-    def _grown(self, paths: Sequence[Traced], depth: int) -> Node:
+    def _grown(self, paths: Sequence[Traced], depth: int) -> Subtree:
         leaf, calls = paths[0]
         if len(calls) == depth:
             return leaf
@@ -86,18 +86,20 @@ class TurnTree:
         call, odds = calls[depth], calls[depth].odds
         if len(children) == 1:
             return children[0]
-        if isinstance(odds, Total | SortedDice) and odds.sides**odds.n <= MOST_THROWS:
+        if isinstance(odds, DiceTotal | SortedDice) and odds.sides**odds.n <= MOST_THROWS:
             return self._dice(odds, dict(zip(odds.picks, children, strict=True)), ())
         values = [group[0][1][depth].value for group in groups]
-        return Fork(self._source(call, values), children)
+        return DrawNode(self._source(call, values), children)
 
-    def _dice(self, odds: Total | SortedDice, after: dict[Hashable, Node], faces: Pick) -> Node:
+    def _dice(
+        self, odds: DiceTotal | SortedDice, after: dict[Hashable, Subtree], faces: Pick
+    ) -> Subtree:
         if len(faces) == odds.n:
-            return after[sum(faces) if isinstance(odds, Total) else tuple(sorted(faces))]
+            return after[sum(faces) if isinstance(odds, DiceTotal) else tuple(sorted(faces))]
         if odds.sides not in self.sources:
             self.sources[odds.sides] = Source.die(odds.sides)
         children = [self._dice(odds, after, (*faces, face)) for face in range(odds.sides)]
-        return Fork(self.sources[odds.sides], children)
+        return DrawNode(self.sources[odds.sides], children)
 
     def _source(self, call: Call, values: Sequence[object]) -> Source:
         """The same object for the same odds and options, wherever they are drawn."""
@@ -107,10 +109,10 @@ class TurnTree:
         return self.sources[key]
 
 
-class Cases:
+class MergedPaths:
     """A tree's paths as one question sees them. Unless `merged`, each option is its own class."""
 
-    def __init__(self, root: Node, verdict: Verdict, *, merged: bool = True) -> None:
+    def __init__(self, root: Subtree, verdict: Verdict, *, merged: bool = True) -> None:
         self._verdict = verdict
         self._shapes: dict[Hashable, int] = {}
         self._forks: dict[int, tuple[Hashable, tuple[int, ...]]] = {}
@@ -125,7 +127,7 @@ class Cases:
                 classes = _alike(source, futures) if merged else range(len(source.names))
                 self._branches[depth, source] = source.branches(classes, depth)
 
-    def _number(self, node: Node, depth: int) -> int:
+    def _number(self, node: Subtree, depth: int) -> int:
         """The same number for equal subtrees."""
         if (id(node), depth) not in self._seen:
             size = len(self._shapes)
@@ -142,12 +144,12 @@ class Cases:
             self._seen[id(node), depth] = found
         return self._seen[id(node), depth]
 
-    def __iter__(self) -> Iterator[Case]:
+    def __iter__(self) -> Iterator[MergedPath]:
         return self._below(self._root, ())
 
-    def _below(self, node: int, above: tuple[Branch, ...]) -> Iterator[Case]:
+    def _below(self, node: int, above: tuple[Branch, ...]) -> Iterator[MergedPath]:
         if node in self._verdicts:
-            yield Case(above, self._verdicts[node])
+            yield MergedPath(above, self._verdicts[node])
             return
         slot, children = self._forks[node]
         if slot not in self._branches:  # a draw that makes no difference

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from tossup._document import count
 from tossup._document.spans import Name, Words
-from tossup.working.counting.sources import Branch, Token
+from tossup.working.counting.sources import Branch, OptionClass
 from tossup.working.prose import joined
 from tossup.working.shown import Shown, choose, number, orders, powers, product
 
 NAMED = 3  # the most like cases that are listed in one row
 WRITTEN = 6  # the most results of one case that are written out
 
-Path = tuple[Branch, ...]
+Branches = tuple[Branch, ...]
 
 
 class Way(NamedTuple):
@@ -36,19 +36,19 @@ def written_as(size: int, *formulas: Sequence[Shown]) -> list[Shown]:
     return [factor for factor in next(fitting, [number(size)]) if factor.value != 1]
 
 
-def ways(paths: Iterable[Path]) -> list[Way]:
+def ways(paths: Iterable[Branches]) -> list[Way]:
     """The paths, in as few groups as can each be described."""
-    by_multiset: dict[Hashable, list[Path]] = defaultdict(list)
+    by_multiset: dict[Hashable, list[Branches]] = defaultdict(list)
     for path in paths:
-        by_multiset[frozenset(Counter(_tokens(path)).items())].append(path)
-    by_term: dict[Hashable, list[list[Path]]] = defaultdict(list)
+        by_multiset[frozenset(Counter(_results(path)).items())].append(path)
+    by_term: dict[Hashable, list[list[Branches]]] = defaultdict(list)
     for group in by_multiset.values():
         factors = Counter(factor.plain for branch in group[0] for factor in branch.factors)
         by_term[len(group), frozenset(factors.items())].append(group)
     return list(map(_way, by_term.values()))
 
 
-def _way(groups: Sequence[Sequence[Path]]) -> Way:
+def _way(groups: Sequence[Sequence[Branches]]) -> Way:
     first, size, is_listed = groups[0][0], len(groups[0]), len(groups) <= NAMED
     every_order, patterns = _orders(first), [] if is_listed else _relabellings(first)
     is_free = product(every_order).value == size
@@ -57,7 +57,7 @@ def _way(groups: Sequence[Sequence[Path]]) -> Way:
     factors = powers(factor for branch in first for factor in branch.factors)
     named = groups if is_listed else groups[:1]
     words = joined((_described(group[0], in_order=size == 1) for group in named), "; or ")
-    is_hand = any(len(set(b.tokens)) > 1 and not b.source.is_ordered for b in first)
+    is_hand = any(len(set(b.results)) > 1 and not b.source.is_ordered for b in first)
     if size > 1 or is_hand:
         words += (", in any order" if is_free else f", in {size:,} of the orders",)
     if not is_listed:
@@ -67,23 +67,23 @@ def _way(groups: Sequence[Sequence[Path]]) -> Way:
     return Way(words, product([*counts, factors]), is_evident)
 
 
-def _tokens(path: Path) -> list[Token]:
-    return [token for branch in path for token in branch.tokens]
+def _results(path: Branches) -> list[OptionClass]:
+    return [result for branch in path for result in branch.results]
 
 
-def _orders(path: Path) -> list[Shown]:
+def _orders(path: Branches) -> list[Shown]:
     """The number of orders in which the same things could come up."""
-    families: dict[Hashable, Counter[Token]] = defaultdict(Counter)
-    for token in _tokens(tuple(branch for branch in path if branch.source.is_ordered)):
-        families[token.family][token] += 1
+    families: dict[Hashable, Counter[OptionClass]] = defaultdict(Counter)
+    for result in _results(tuple(branch for branch in path if branch.source.is_ordered)):
+        families[result.family][result] += 1
     return [factor for repeats in families.values() for factor in orders(repeats.values())]
 
 
-def _relabellings(path: Path) -> list[Shown]:
+def _relabellings(path: Branches) -> list[Shown]:
     """The number of ways to choose which classes come up most often, which next, and so on."""
     patterns: dict[tuple[Hashable, object, int], Counter[int]] = defaultdict(Counter)
-    for token, times in Counter(_tokens(path)).most_common():
-        patterns[token.family, token.weight, token.peers][times] += 1
+    for result, times in Counter(_results(path)).most_common():
+        patterns[result.family, result.weight, result.peers][times] += 1
     factors = []
     for (_, _, left), pattern in patterns.items():
         for classes in pattern.values():
@@ -92,14 +92,14 @@ def _relabellings(path: Path) -> list[Shown]:
     return factors
 
 
-def _described(path: Path, *, in_order: bool) -> Words:
+def _described(path: Branches, *, in_order: bool) -> Words:
     """A few results are written out, as (H, T, T). Of more, each is given with its count."""
-    tokens = _tokens(path)
+    results = _results(path)
     is_sequence = in_order and all(branch.source.is_ordered for branch in path)
-    if len(tokens) <= WRITTEN:
-        names = ", ".join(token.name for token in tokens)
-        return (Name(f"({names})" if len(tokens) > 1 else names),)
-    runs = [(token, len(list(run))) for token, run in groupby(tokens)]
-    counted = runs if is_sequence else Counter(tokens).items()
-    phrases = ((Name(token.name), f" on {count(times, 'draw')}") for token, times in counted)
+    if len(results) <= WRITTEN:
+        names = ", ".join(result.name for result in results)
+        return (Name(f"({names})" if len(results) > 1 else names),)
+    runs = [(result, len(list(run))) for result, run in groupby(results)]
+    counted = runs if is_sequence else Counter(results).items()
+    phrases = ((Name(result.name), f" on {count(times, 'draw')}") for result, times in counted)
     return joined(phrases, ", then " if is_sequence else " and ")
