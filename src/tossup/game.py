@@ -133,9 +133,9 @@ class Game:
         if getattr(n, "free_symbols", None):
             from tossup._solvers.linear.powers import after_any_number  # which loads SymPy
 
-            return self._in_order(*_listed(turn, lambda t: after_any_number(t, self.start, n)))
+            return self._in_order(*_discrete(turn, lambda t: after_any_number(t, self.start, n)))
         turns, max_states = count("The number of turns", n, 0), count("max_states", max_states, 1)
-        return self._in_order(*_listed(turn, lambda t: after(t, self.start, turns, max_states)))
+        return self._in_order(*_discrete(turn, lambda t: after(t, self.start, turns, max_states)))
 
     def long_run(self, max_states: int = MAX_STATES) -> StateDistribution:
         """The share of time that the game spends in each state, on average, from this start.
@@ -149,7 +149,7 @@ class Game:
 
     def _graph(self, max_states: int) -> Graph:
         limit = count("max_states", max_states, 1)
-        return _listed(as_written(self.turn), lambda turn: explore(turn, self.start, limit))
+        return _discrete(as_written(self.turn), lambda turn: explore(turn, self.start, limit))
 
     def _in_order(self, chances: dict[State, Expr], score: Expr) -> StateDistribution:
         """A matrix's states keep the order that they were given in."""
@@ -172,7 +172,7 @@ class Game:
         if max_states is None:
             max_states = MAX_STATES if tolerance is None else 4 * MAX_STATES
         sides, limit = count_choosers(self.turn), count("max_states", max_states, 1)
-        solved = _listed(
+        solved = _discrete(
             self.turn,
             lambda turn: optimise(turn, sides, self.start, read_goal(event), tolerance, limit),
             is_paid=event is NOT_GIVEN,
@@ -240,8 +240,8 @@ class Game:
         return in_fitting_arithmetic(partial(list_paths, self.turn, read_state(state)))
 
 
-def _listed(turn: Turn, work: Callable[[Turn], Result], *, is_paid: bool = False) -> Result:
-    """Work that lists a turn's paths. Any continuous draws are integrated out first."""
+def _discrete(turn: Turn, work: Callable[[Turn], Result], *, is_paid: bool = False) -> Result:
+    """`work(turn)` or, if that meets a continuous draw, the same with those integrated out."""
     with suppress(ContinuousDraw):
         return work(turn)
     from tossup._solvers.integrals.turns import Integrated  # which loads SymPy

@@ -39,7 +39,7 @@ def test_bounds_in_floating_point_enclose_the_exact_answer(monkeypatch, trap):
         x, y = place if place == trap else (place[0] + dx, place[1] + dy)
         return (x, y) if 0 <= x < 14 and 0 <= y < 14 else End((dx, dy))
 
-    monkeypatch.setattr(bounds, "MOST_TANGLED", 4)
+    monkeypatch.setattr(bounds, "MOST_EXACT", 4)
     monkeypatch.setattr(bounds, "MOVES_A_STATE", 0)
     monkeypatch.setattr(bounds, "FIRST_MOVES", 0)
     game = Game(turn, (7, 2))

@@ -41,7 +41,7 @@ def test_a_trace_of_huge_states_prints(grow):
 
 
 def test_bounds_count_long_odds_as_more_work(monkeypatch):
-    monkeypatch.setattr(bounds, "MOST_TANGLED", 16)
+    monkeypatch.setattr(bounds, "MOST_EXACT", 16)
 
     def states_listed(p):
         sizes = set()
@@ -58,7 +58,7 @@ def test_bounds_count_long_odds_as_more_work(monkeypatch):
 
 
 def test_bounds_send_a_slow_finite_game_to_solve(monkeypatch):
-    monkeypatch.setattr(bounds, "MOST_TANGLED", 16)
+    monkeypatch.setattr(bounds, "MOST_EXACT", 16)
 
     def turn(seat, luck):
         if luck.flip("1e-6") == "H":

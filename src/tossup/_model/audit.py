@@ -1,11 +1,11 @@
-"""A second look at the rules, for slips that would otherwise give a wrong answer in silence.
+"""The audit: checks of a turn for mistakes that would give a wrong answer and no error.
 
-- A random number generator is seen when its state has changed.
-- A counter, or other memory, is seen when a sample of the states is replayed and goes differently.
-  A global total may go unseen that way, if it is far from its goal, so that is read off the code.
-- `luck.flip == "H"` is seen because that replay is given methods that may only be called.
-- `if luck.flip():` and `luck.flip() == "heads"` are seen when a flip is tested in such a way, and
-  making it always give heads changes nothing.
+- A call to a random number generator changes that generator's state.
+- Memory outside the state, such as a counter, makes a state's row differ when it is replayed.
+  A global total that is far from its goal may change no row, so `bytecode` looks for one too.
+- `luck.flip == "H"` raises in that replay, whose `StrictLuck` has methods that may only be called.
+- `if luck.flip():` and `luck.flip() == "heads"` are noted by `Side`. They are refused if no row
+  changes when that flip is made to give only heads.
 """
 
 from __future__ import annotations
@@ -103,7 +103,7 @@ class Audit:
             for node in sample:
                 self._flips.state = state = nodes[node]
                 size, before = len(nodes), replay.paths_listed
-                # One path more, so that a counter cannot come round in step with the paths.
+                # One extra call, in case a counter's period divides the number of paths.
                 first = list(islice(replay.paths(state), 1))
                 if not goes_as_before(node):
                     blame(_why_different(nodes[size:]), replay.turn, state)
@@ -130,7 +130,7 @@ class Audit:
 
 
 class FlipWatch:
-    """Notes each line whose flip is tested oddly, and where. The `fixed` line gives only heads."""
+    """Notes each line whose flip `Side` reports, with the state. The `fixed` line gives heads."""
 
     def __init__(self) -> None:
         self.suspects: dict[SourceLine, State] = {}

@@ -1,4 +1,4 @@
-"""Two slips that show in a turn's bytecode, though replaying a sample of states may miss them."""
+"""Two mistakes that show in a turn's bytecode, though replaying some states may miss them."""
 
 from __future__ import annotations
 

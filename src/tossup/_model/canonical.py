@@ -35,7 +35,7 @@ _HASHABLE_FORM = {"list": "tuple(...)", "set": "frozenset(...)", "dict": "tuple(
 
 
 class Unfit(Exception):
-    """A value cannot be a state or an outcome. The message goes on from "... is"."""
+    """A value cannot be a state or an outcome. Its message completes "The state is ..."."""
 
 
 class Quotient(Fraction):

@@ -36,7 +36,7 @@ def explore(turn: Turn, sides: int, start: State, max_states: int) -> Arena:
     """The arena of a game with finitely many states."""
     space = ChoiceSpace(turn, sides, start, Limits(max_states, _CURE))
     space.expand_all()
-    space.check_blindness()
+    space.check_knowing()
     return Arena(space.nodes, space.positions, space.states, space.outcomes, space.midturn)
 
 
@@ -56,11 +56,11 @@ class ChoiceSpace(StateSpace):
         self._options = 0
         self._tree_hashes: dict[int, int] = {}
         # For each choice with `knowing`: whether it ever hides anything, and two of its states.
-        self._blind: dict[tuple[Situation, Hashable], tuple[bool, list[State]]] = {}
+        self._with_knowing: dict[tuple[Situation, Hashable], tuple[bool, list[State]]] = {}
 
-    def check_blindness(self) -> None:
+    def check_knowing(self) -> None:
         """Refuse a `knowing` that could only be meant to hide the state, which is never hidden."""
-        for (situation, _), (hides, states) in self._blind.items():
+        for (situation, _), (hides, states) in self._with_knowing.items():
             if not hides and len(states) == 2:
                 call = f"{NAMES[situation.side]}.choose"
                 raise TossupError(
@@ -109,9 +109,9 @@ class ChoiceSpace(StateSpace):
         state = self.nodes[node]
         opening, forks, at = tree = self.replay.tree(state)
         self._tree_hashes[node] = _hash(tree)
-        for choice, hides in self.replay.blind.items():
-            ever_hides, states = self._blind.get(choice, (False, []))
-            self._blind[choice] = ever_hides or hides, [*states[:1], state]
+        for choice, hides in self.replay.with_knowing.items():
+            ever_hides, states = self._with_knowing.get(choice, (False, []))
+            self._with_knowing[choice] = ever_hides or hides, [*states[:1], state]
         opens_with_choice = list(opening) == [0]
         inner = [node] if opens_with_choice else []
         for fork in forks[len(inner) :]:

@@ -64,8 +64,8 @@ class _Choice(Odds):
 class TreeReplay(Replay):
     """Builds the tree as it replays.
 
-    `blind` has each choice of the last turn that was given `knowing`, with its options, and says
-    whether any draw or choice of the other side had come before it.
+    The keys of `with_knowing` are the last turn's choices that were given `knowing`. Each value
+    says whether a draw, or a choice of the other side, came before that choice.
     """
 
     def __init__(self, turn: Turn, sides: int, requests: Requests) -> None:
@@ -73,10 +73,10 @@ class TreeReplay(Replay):
         super().__init__(lambda state, luck: turn(state, luck, *choosers), requests)
         self.rules, self.sides = turn, sides
         self._tree = Tree({}, [], {})
-        self.blind: dict[tuple[Situation, tuple[Hashable, ...]], bool] = {}
+        self.with_knowing: dict[tuple[Situation, tuple[Hashable, ...]], bool] = {}
 
     def paths(self, state: State) -> Iterator[Leaf]:
-        self._tree, self.blind = Tree({}, [], {}), {}
+        self._tree, self.with_knowing = Tree({}, [], {}), {}
         return super().paths(state)
 
     def tree(self, state: State) -> Tree:
@@ -116,8 +116,8 @@ class TreeReplay(Replay):
         check_hashable(options, side, "is offered")
         situation, (_, forks, at) = self._situation(side, knowing), self._tree
         if knowing is not UNSAID:
-            hides = any(_is_secret(odds, side) for odds in self._script)
-            self.blind[situation, options] = hides or self.blind.get((situation, options), False)
+            choice, hides = (situation, options), any(_is_secret(o, side) for o in self._script)
+            self.with_knowing[choice] = hides or self.with_knowing.get(choice, False)
         if situation in at and (first := forks[at[situation]].options) != options:
             raise changing_options(situation, first, options)
         if self.sides == 2 or situation not in at:
@@ -174,7 +174,7 @@ def _weigh_forks(tree: Tree) -> None:
 
 
 def _with_nothing_hidden(tree: Tree) -> Tree:
-    """Merge the forks that have the same future. Those that share a situation must be such."""
+    """Merge the forks that have the same future. Raise if two in one situation differ in it."""
     last = len(tree.forks) - 1
     by_future: dict[Hashable, int] = {}
     merged: dict[int, int] = {}

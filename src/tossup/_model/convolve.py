@@ -1,4 +1,4 @@
-"""The weights of a sum of independent whole numbers are those of a product of polynomials."""
+"""Convolution: the weights of a sum of independent integers, as a product of polynomials."""
 
 from __future__ import annotations
 
@@ -17,10 +17,8 @@ def power(weights: Sequence[Weight], n: int) -> list[Weight]:
     terms = [(i, weight) for i, weight in enumerate(weights) if i and weight]
     found = [first**n]
     for k in range(1, n * (len(weights) - 1) + 1):
-        above: Weight = sum(
-            (n * i + i - k) * weight * found[k - i] for i, weight in terms if i <= k
-        )
-        found.append(above // (k * first) if above else 0)
+        numerator: Weight = sum((n * i + i - k) * w * found[k - i] for i, w in terms if i <= k)
+        found.append(numerator // (k * first) if numerator else 0)
     return found
 
 

@@ -31,7 +31,7 @@ _CONDITION = "Write a condition as a function, such as lambda x: x > 3."
 
 
 class EqualityResult(int):
-    """The truth value of `distribution == 3`, marked so that it is not taken for an outcome."""
+    """The result of `distribution == 3`, marked so that it is not taken for an outcome."""
 
     def __repr__(self) -> str:
         return repr(bool(self))

@@ -1,4 +1,4 @@
-"""Write a strategy into a turn, so that it has fewer choosers, or none."""
+"""Fix a strategy: a turn whose choices it makes is an ordinary turn, or has one side fewer."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Call a user's function of an outcome, as `chance`, `given` and `map` do.
 
-Python finds that 1/10 is not in {0.1}, and that End(4) is not 4, and says nothing. So the function
-is also tried on a twin of such an outcome, which notices when it is compared in that way.
+In Python, 1/10 is not in {0.1} and End(4) != 4, so an event could be false by mistake. The function
+is therefore also called on a *twin* of the outcome: a copy that records any such comparison.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ def _as_decimal(hits: list[object], value: object) -> object:
 
 
 class _Unwrapped(End):
-    """An End that equals its own outcome too. A function that can tell was not written for Ends."""
+    """An End that also equals its outcome. If that changes a result, the function forgot Ends."""
 
     def __hash__(self) -> int:
         return hash(self.outcome)

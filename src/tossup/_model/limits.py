@@ -1,7 +1,7 @@
 """The limits on a state space: how many states, how large, and how many options and paths.
 
-Expanding a state replays every path of its turn, but one path is enough to meet a new state. So
-once a game has taken a while, `look_ahead` runs down single paths to prove a limit passed early.
+To expand a state takes every path of its turn, but to meet a new state takes only one. So after a
+second, `look_ahead` counts states by random walks. If they pass a limit, the game is refused early.
 """
 
 from __future__ import annotations
@@ -24,12 +24,12 @@ from tossup.luck import Luck
 from tossup.turn import End, State
 
 MAX_STATES = 250_000
-BYTES_A_STATE = 1_600  # on average, for each state allowed
-OPTIONS_A_STATE, PATHS_A_STATE = 8, 200  # likewise
+BYTES_A_STATE = 1_600  # times `max_states`, this is the limit for all the states together
+OPTIONS_A_STATE, PATHS_A_STATE = 8, 200  # multiplied in the same way
 LARGEST_STATE = 4_000_000  # bytes
 LOOK_AHEAD_AFTER, LOOK_AHEAD_FOR = 1.0, 12.0  # seconds of processor time
 RESTARTS = 10_000  # the states that a look ahead can go back to
-SPARE_MISSES = 5_000  # it gives up once it has missed this often, and on one more turn in 4
+SPARE_MISSES = 5_000  # it gives up after this many turns find nothing new, plus 1 in 4 of all
 WIDE_TURN, SLOW_GAME = 1_000, 1_000_000  # paths
 
 _CURE = (
@@ -48,7 +48,7 @@ class Limits:
         self._most_paths = PATHS_A_STATE * max(max_states, MAX_STATES)
         self._room = BYTES_A_STATE * max(max_states, MAX_STATES)
         self._largest = LARGEST_STATE if max_states < sys.maxsize else sys.maxsize
-        self._weighed = 1
+        self._measured = 1
         wait = LOOK_AHEAD_AFTER if max_states < sys.maxsize else float("inf")
         self._look_at = time.process_time() + wait
 
@@ -57,11 +57,11 @@ class Limits:
         found = len(states)
         if found > self.most_states:
             raise self._too_many(next(reversed(states)))
-        if found > self._weighed + self._weighed // 32:
+        if found > self._measured + self._measured // 32:
             newest, neighbour = islice(reversed(states), 2)
             size = _bytes(newest, neighbour)
-            self._room -= size * (found - self._weighed)
-            self._weighed = found
+            self._room -= size * (found - self._measured)
+            self._measured = found
             if self._room < 0 or size > self._largest:
                 raise TooManyStates(
                     f"The game's states keep growing: after {found:,} of them they are too "
@@ -78,13 +78,13 @@ class Limits:
             )
 
     def should_look_ahead(self) -> bool:
-        """Whether the time for that has come. It comes only once."""
+        """Whether `LOOK_AHEAD_AFTER` seconds have passed, and there has been no look ahead yet."""
         return time.process_time() > self._look_at
 
     def look_ahead(self, replay: Replay, states: dict[State, int], expanded: int) -> None:
-        """Raise if single paths pass a limit, and advise a game that will only be slow."""
+        """Raise if random walks show that a limit is passed. Warn if the game is merely slow."""
         self._look_at = float("inf")
-        found, probe = len(states), _SinglePaths(replay)
+        found, probe = len(states), _RandomWalk(replay)
         for found in probe.from_states(states):  # noqa: B007
             if found > self.most_states:
                 raise self._too_many(next(reversed(states)))
@@ -118,8 +118,8 @@ def _bytes(state: State, neighbour: State) -> int:
     return size
 
 
-class _SinglePaths:
-    """Takes random paths, but takes the same path again while that leads to new states."""
+class _RandomWalk:
+    """A random walk over the states, which repeats its last picks while they find new states."""
 
     def __init__(self, replay: Replay) -> None:
         self._turn, self._luck = replay.rules, Luck(self._draw, replay.requests)

@@ -1,4 +1,4 @@
-"""One turn at a time as exact values, for work that cannot list every state or needs each move."""
+"""The moves from one state at a time, with SymPy chances, for endless walks and the working."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class MoveReader:
 
     def _read(self, space: StateSpace, state: State) -> Moves:
         row = space.row(space.number(state, state))
-        if len(space.rows) >= self._audit_at:  # nothing says which call is the last
+        if len(space.rows) >= self._audit_at:  # any call may be the last, so audit as rows mount up
             space.audit()
             self._audit_at *= 8
         weights: dict[Move, Weight] = {}

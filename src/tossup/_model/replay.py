@@ -2,8 +2,8 @@
 
 A *fork* is any point at which a turn can go several ways: a draw, or a choice. It is described by
 an `Odds`. A *path* takes one pick at each fork that it meets. The *script* holds the forks of the
-current path and the place of each pick, and turns over like an odometer: a depth-first search that
-needs nothing of the turn but that it does the same again when given the same picks.
+current path, and the index of the pick taken at each. This is depth-first search: the last fork
+with picks left moves to its next. It assumes only that the same picks give the same result.
 """
 
 from __future__ import annotations
@@ -167,7 +167,7 @@ class Replay:
         return row
 
     def _gathered(self, state: State, space: Numbering) -> Row:
-        """The general case, with the paths that come to the same thing added together."""
+        """The row of any turn. Paths with the same result, flips and score become one move."""
         leaves = list(self.paths(state))
         weights, total = self.requests.arithmetic.over_one_total(
             [(leaf.weight, leaf.total) for leaf in leaves]
@@ -185,7 +185,7 @@ class Replay:
         """Each path in turn."""
         script, places = self._script, self._places
         del script[:], places[:]
-        so_far: list[tuple[Weight, Weight, int, Exact]] = [(1, 1, 0, 0)]  # a Leaf's, by depth
+        so_far: list[tuple[Weight, Weight, int, Exact]] = [(1, 1, 0, 0)]  # after each fork
         self.expected, self.first, calls = None, NO_FORK, 0
         try:
             for _ in range(self.most_paths):

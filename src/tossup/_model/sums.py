@@ -48,9 +48,9 @@ class Weights(NamedTuple):
         """The weights of some chances, in an arithmetic that holds the other values too."""
         arithmetic = arithmetic_of([*chances.values(), *others])
         if not arithmetic.generators:  # a long distribution has few different denominators
-            belows = {chance.q for chance in chances.values()}
-            factors, total = arithmetic.over_one_total([(1, below) for below in belows])
-            factor = dict(zip(belows, factors, strict=True))
+            denominators = {chance.q for chance in chances.values()}
+            factors, total = arithmetic.over_one_total([(1, q) for q in denominators])
+            factor = dict(zip(denominators, factors, strict=True))
             return cls({x: c.p * factor[c.q] for x, c in chances.items()}, total, arithmetic)
         weights, total = arithmetic.over_one_total([*map(arithmetic.ratio, chances.values())])
         return cls(dict(zip(chances, weights, strict=True)), total, arithmetic)

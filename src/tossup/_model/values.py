@@ -179,10 +179,10 @@ def _from_text(text: str) -> Fraction:
             f'{brief(text)} is not a number. Write one such as "1/3", "0.25" or "40%", '
             'or make a symbol with sympy.Symbol("p").'
         )
-    above, below = Fraction(match[1]), Fraction(match[2] or 1)
-    if not below:
+    numerator, denominator = Fraction(match[1]), Fraction(match[2] or 1)
+    if not denominator:
         raise TossupError(f"{brief(text)} divides by zero. Check the number below the line.")
-    return above / below / (100 if match[3] else 1)
+    return numerator / denominator / (100 if match[3] else 1)
 
 
 def _from_sympy(value: Expr) -> Fraction | Expr:

@@ -23,11 +23,11 @@ from tossup._solvers.linear.shape import is_narrow, trapped
 from tossup.errors import TooManyStates
 from tossup.turn import End, State, Turn
 
-MOST_TANGLED = 1_024  # the most states solved exactly, unless they lie along a line
-MOVES_A_STATE = 60  # the moves that mass may make, for each of `max_states`
-FLOAT_MOVES = 15_000  # the same, in floating point
-LISTED_MOVES = 15  # the moves listed for that, likewise
-PATHS_A_STATE = 15  # the paths of turns with several draws, likewise
+MOST_EXACT = 1_024  # states that are solved exactly, unless they lie along a line
+MOVES_A_STATE = 60  # times `max_states`: the moves that `_follow_mass` may make
+FLOAT_MOVES = 15_000  # times `max_states`: the moves that the power method may make
+LISTED_MOVES = 15  # times `max_states`: the entries in the power method's matrix
+PATHS_A_STATE = 15  # times `max_states`: the paths listed in turns that have several draws
 FIRST_MOVES = 30_000  # enough for most infinite games
 FIRST_ITERATED = 16_384  # states
 BITS_A_MOVE = 256  # a move with longer odds counts as several, for its time and memory
@@ -54,7 +54,7 @@ class LowerBounds:
 
     @property
     def has_long_turns(self) -> bool:
-        """Whether listing turns has used up the time."""
+        """Whether the turns have had more paths in all than the limit allows."""
         return self.space.replay.paths_listed > PATHS_A_STATE * max(self._max_states, 10_000)
 
     def _row(self, state: int) -> Row:
@@ -85,22 +85,22 @@ class LowerBounds:
                     progress.update(len(self.rows))
                 listed, rows = len(self.rows), self._rows_so_far()
                 self.narrow = len(states) - listed <= 16 and is_narrow(rows, list(self.rows))
-                if not self.narrow and len(states) > listed and moves > 8 * MOST_TANGLED:
+                if not self.narrow and len(states) > listed and moves > 8 * MOST_EXACT:
                     return False
                 if self._accept(self._absorbed(rows, exactly=listed == len(states))):
                     return True
                 if listed in (len(states), self._max_states):
                     return False
-                if not self.narrow and listed >= MOST_TANGLED:
+                if not self.narrow and listed >= MOST_EXACT:
                     return False
                 size *= 4
 
     def _absorbed(self, rows: list[Row], *, exactly: bool) -> dict[int, Fraction]:
         kept = {end: end for end in self.space.outcomes.values()}
-        endless = trapped(rows)
-        if 0 in endless:
+        never_ending = trapped(rows)
+        if 0 in never_ending:
             return {0: Fraction(1)}
-        for state in endless:
+        for state in never_ending:
             rows[state], kept[state] = ABSORBING, state
         mass, unit = absorb(rows, self._arithmetic, 0, kept), self._unit
         return {
@@ -112,15 +112,15 @@ class LowerBounds:
         }
 
     def spread_widely(self) -> bool:
-        """The ways that suit a wide game, the cheapest first."""
+        """Try the methods for a game whose states do not lie along a line, the cheapest first."""
         return (
             self._follow_mass(min(FIRST_MOVES, self._max_states))
-            or self._iterate()
+            or self._power_method()
             or self._follow_mass(MOVES_A_STATE * self._max_states)
         )
 
-    def _iterate(self) -> bool:
-        """Take whole turns in floating point, among ever more states, while that shows promise."""
+    def _power_method(self) -> bool:
+        """The power method. It doubles the states while that halves the gap or leaves fewer out."""
         if self._goal < FINEST:
             return False
         states, before = self.space.states, dict(self.rows)
@@ -143,18 +143,18 @@ class LowerBounds:
             size, gap, unlisted = 2 * size, self.gap, len(states) - len(self.rows)
 
     def _follow_mass(self, most_moves: int) -> bool:
-        """Push on the heavier states, in whole units rounded down."""
+        """Move on the mass of each state that has at least half the mean, rounding down."""
         unit, nodes = self._unit, self.space.nodes
         moving: dict[int, int] = {0: unit}
         resting: dict[int, int] = {}
-        endless: set[int] = set()
+        never_ending: set[int] = set()
         moves, next_look = 0, 1_000
         with Progress("Narrowing the bounds", unit="moves") as progress:
             while moving:
                 heavy = sum(moving.values()) // (2 * len(moving))
                 for state in [state for state, share in moving.items() if share >= heavy]:
                     share = moving.pop(state)
-                    if state in endless:
+                    if state in never_ending:
                         resting[state] = resting.get(state, 0) + share
                         continue
                     row = self._row(state)
@@ -167,7 +167,7 @@ class LowerBounds:
                         break
                 progress.update(moves)
                 if moves > next_look:
-                    endless, next_look = trapped(self._rows_so_far()), 4 * moves
+                    never_ending, next_look = trapped(self._rows_so_far()), 4 * moves
                 if unit - sum(resting.values()) <= self._goal * unit or self._is_spent(
                     moves, most_moves
                 ):

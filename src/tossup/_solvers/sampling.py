@@ -57,7 +57,7 @@ class BatchSimulator:
         self._start_afresh(start)
         self.handed_over: list[tuple[Place, int, list[object]]] = []
         self._continuous: set[State] = set()
-        self._too_long = 0  # the most paths that were tried in vain
+        self._too_long = 0  # the largest limit on paths that some turn has exceeded
         self._ever_listed = self.turns = self.flips = 0
 
     def _start_afresh(self, state: State) -> None:

@@ -40,7 +40,7 @@ def divided(both: Shown, given: Shown, result: Shown, rule: Words | str = DEFINI
 
 @dataclass
 class Worker:
-    """A game, and how the user would like it worked."""
+    """A game and the options of `derive`, with the methods that derive a chance."""
 
     game: Game
     merged: bool

@@ -46,8 +46,8 @@ class System:
         self.order = chain.reading_order()
         reading: list[Term] = [CONSTANT, *self.order]
         self.position = {term: at for at, term in enumerate(reading)}
-        self.endless, self.worthless = chain.endless(), chain.worthless()
-        # Their first-step equations would only say that they all equal one another.
+        self.infinite, self.worthless = chain.infinite(), chain.worthless()
+        # These never end and gain nothing. Their equations x = P x would not fix them at 0.
         self.stuck = chain.trapped() & self.worthless
         self.forms = [self._form(index) for index in range(len(chain.rows))]
         self.by_state = {s: self.symbols[i] for i in self.order for s in chain.groups[i]}
@@ -73,7 +73,7 @@ class System:
         return linear((self.chain.field.written(form[term]), factor(term)) for term in terms)
 
     def line(self, index: int) -> Line:
-        return stated(self.symbols[index], self.endless.get(index) or self.sum(self.forms[index]))
+        return stated(self.symbols[index], self.infinite.get(index) or self.sum(self.forms[index]))
 
     def lines(self) -> list[Line]:
         """All the equations."""
@@ -91,10 +91,10 @@ class System:
     def remarks(self) -> list[Words]:
         """Why some equations are not first-step equations."""
         remarks: list[Words] = []
-        if self.endless:
+        if self.infinite:
             cause = "The game may go on for ever"
-            cause = "A passage has no finite mean" if self.chain.boundless else cause
-            remarks.append(say("{}, so {} infinite.", cause, self.are(self.endless)))
+            cause = "A passage has no finite mean" if self.chain.infinite_gain else cause
+            remarks.append(say("{}, so {} infinite.", cause, self.are(self.infinite)))
         if self.stuck:
             zeros, no_more = self.are(self.stuck), self.chain.wording.no_more
             remarks.append(say("{} 0, since from there the game never ends{}.", zeros, no_more))
@@ -119,7 +119,7 @@ class _Deferred(Line):
         system, written = self._system, self._system.chain.field.written
         form = system.forms[self._index]
         terms = (written(form[t]) * (1 if t is CONSTANT else system.symbols[t]) for t in form)
-        return system.endless.get(self._index) or sympy.Add(*terms)
+        return system.infinite.get(self._index) or sympy.Add(*terms)
 
     @cached_property
     def maths(self) -> Maths:  # type: ignore[override]

@@ -18,7 +18,7 @@ FEWEST = 3  # unknowns. With fewer, substitution is as short.
 
 def _last_first(system: System) -> list[int]:
     """Each unknown after those that it leads to. It is empty if there is a loop."""
-    if len(system.order) < FEWEST or system.endless or system.stuck:
+    if len(system.order) < FEWEST or system.infinite or system.stuck:
         return []
     onward = {i: [to for to in unknowns_in(system.forms[i]) if to != i] for i in system.order}
     try:

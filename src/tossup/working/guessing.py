@@ -83,22 +83,21 @@ def _decimals(terms: tuple[Expr, ...]) -> list[Decimal]:
 def rational_function(values: Values, n: Symbol) -> Expr | None:
     """P(n) / Q(n), of the least total degree, from the equations P(m) - value * Q(m) = 0."""
 
-    def matrix_of(above: int, below: int, terms: Sequence[Any]) -> list[list[Any]]:
+    def matrix_of(p_degree: int, q_degree: int, terms: Sequence[Any]) -> list[list[Any]]:
         return [
-            [*(m**i for i in range(above + 1)), *(-term * m**i for i in range(below + 1))]
+            [*(m**i for i in range(p_degree + 1)), *(-term * m**i for i in range(q_degree + 1))]
             for m, term in zip(values, terms, strict=True)
         ]
 
     terms, most = list(values.values()), min(MOST_COEFFICIENTS, len(values) - SPARE)
     # Lower degrees fit only if some pair of the highest degrees does.
-    highest = (partial(matrix_of, most - 1 - below, below) for below in range(most))
+    highest = (partial(matrix_of, most - 1 - degree, degree) for degree in range(most))
     if not any(_may_be_related(each, terms) for each in highest):
         return None
     for degree in range(most):
-        for below in range(degree + 1):
-            above = degree - below
-            if found := _relation(partial(matrix_of, above, below), terms):
-                top, bottom = found[: above + 1], found[above + 1 :]
+        for p_degree in reversed(range(degree + 1)):
+            if found := _relation(partial(matrix_of, p_degree, degree - p_degree), terms):
+                top, bottom = found[: p_degree + 1], found[p_degree + 1 :]
                 p, q = (sum(c * n**i for i, c in enumerate(each)) for each in (top, bottom))
                 return sympy.factor(p / q)
     return None

@@ -30,7 +30,7 @@ UNIQUE = "Every state can reach every other, so the balance equations have just 
 
 
 class Balance(System):
-    """In each closed class one balance equation follows from the rest, and gives way to the total.
+    """In each closed class one balance equation is redundant, and "the shares add up" replaces it.
 
     Where there are several, the chance of reaching each comes from the solver's `shares`.
     """

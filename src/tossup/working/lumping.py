@@ -1,4 +1,4 @@
-"""The coarsest lumping of a weighted graph, in O(m log n) by Hopcroft's smaller-half rule."""
+"""The coarsest lumping, by partition refinement with Hopcroft's smaller-half rule: O(m log n)."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable

@@ -47,7 +47,7 @@ class Moment:
 
     @property
     def powers(self) -> tuple[int, ...]:
-        """Those whose means it needs."""
+        """The k for which it needs E[X**k]."""
         return (1, 2) if self.is_variance else (1,)
 
     def mean(self, power: int = 1) -> Maths:
@@ -173,8 +173,8 @@ def _by_distribution(
 
 
 def _over_one_denominator(chances: Sequence[Expr]) -> list[Shown]:
-    below = sympy.ilcm(1, *(p.q for p in chances), 1) if all(p.is_Rational for p in chances) else 1
-    return [number(p * below) / below if 1 < below < 10**4 else number(p) for p in chances]
+    lcm = sympy.ilcm(1, *(p.q for p in chances), 1) if all(p.is_Rational for p in chances) else 1
+    return [number(p * lcm) / lcm if 1 < lcm < 10**4 else number(p) for p in chances]
 
 
 def _second_moment(worker: Worker, moment: Moment, counted: Total, opening: Words) -> Steps:

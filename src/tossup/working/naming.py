@@ -45,7 +45,7 @@ def given_names(groups: Sequence[tuple[Hashable, ...]], names: Names) -> list[ob
 
 
 def is_unwieldy(state: Hashable) -> bool:
-    """Whether a state is too long, or too nested, to be a subscript. Words are never."""
+    """Whether a state is too long, or too nested, to be a subscript. A string never is."""
     text = subscript(state)
     if isinstance(state, str | End):
         return False
@@ -59,9 +59,9 @@ def key(pairs: Sequence[tuple[sympy.Symbol, Name]]) -> list[Part]:
 
 
 def unknowns(chain: RewardChain, names: Names) -> tuple[list[sympy.Symbol], list[Part]]:
-    """A symbol for each group, unlike the others and the game's own, to SymPy and to the eye.
+    """A symbol for each group. It neither equals nor looks like another, or one of the game's.
 
-    If a state with no name is unwieldy, all such are numbered, and a key to them comes too.
+    If one unnamed state is too long for a subscript, all are numbered, and a key is returned too.
     """
     given, states = given_names(chain.groups, names), chain.states
     unnamed = [index for index in chain.reading_order() if given[index] is None]

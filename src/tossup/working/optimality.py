@@ -14,7 +14,7 @@ from tossup._document.formula import latex_text
 from tossup._document.spans import Name, Words, listing
 from tossup._model.arena import Arena, Midturn
 from tossup._model.following import count_choosers
-from tossup._model.graph import Row
+from tossup._model.graph import ABSORBING, Row
 from tossup._model.positions import mean_score
 from tossup._model.question import NOT_GIVEN, read_goal
 from tossup._model.values import to_sympy
@@ -97,7 +97,7 @@ class _Writer:
             words += (" These are the first equations.",)
         pairs = [(self.symbols[node], name) for node, name in self._names.items()]
         yield DerivationStep(words, *key(pairs * self._is_numbered), *map(self._equation, nodes))
-        links = [Row((), (), 1)] * len(positions)
+        links = [ABSORBING] * len(positions)
         for first, turn in self._turns.items():
             ahead = [to for node in turn for row in positions[node].rows for to in row.targets]
             links[first] = Row([first, *(to for to in ahead if to in self._turns)], (), 1)

@@ -1,4 +1,4 @@
-"""The working for one tail of an endless walk: the way from a state there to one step back."""
+"""The working for a first passage: from a state in an endless walk's tail to one step back."""
 
 from collections.abc import Callable, Sequence
 

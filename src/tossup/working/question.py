@@ -29,7 +29,7 @@ class Wording(NamedTuple):
     phrase: Words
     letters: Sequence[str] = "PQRWX"  # for the unknowns, best first
     why_zero: Words = ()  # after "From state ..."
-    no_more: str = ""  # what else must be so, for a game that never ends to be worth 0
+    no_more: str = ""  # follows "the game never ends", to say why such a state is worth 0
     constant: Words = ()  # where an equation's constant comes from, if that needs saying
 
 

@@ -40,7 +40,7 @@ class RewardChain:
     symbols: tuple[sympy.Symbol, ...]
     field: Field
     solved: Callable[[Hashable], Expr]  # a state's answer, by the solver's own route
-    boundless: frozenset[Hashable] = frozenset()  # states whose one move gains without bound
+    infinite_gain: frozenset[Hashable] = frozenset()  # states whose passage has an infinite mean
 
     @classmethod
     def of(
@@ -144,7 +144,7 @@ class RewardChain:
         def kind(node: int | End) -> Hashable:
             if isinstance(node, End):
                 return node
-            return self.field.written(self.gains[node]), states[node] in self.boundless
+            return self.field.written(self.gains[node]), states[node] in self.infinite_gain
 
         block = coarsest_lumping(self.edges(scores), kind)
         classes = [
@@ -181,14 +181,14 @@ class RewardChain:
         gaining = (index for index, gain in enumerate(self.gains) if gain)
         return set(range(len(self.rows))) - self.leading_to(gaining)
 
-    def endless(self) -> dict[int, Expr]:
-        """The groups whose answer is infinite, with that answer: only a score can fall."""
-        boundless = {self.index_of[state] for state in self.boundless}
-        endless = self.leading_to(boundless | self.trapped() - self.leading_to(self.worthless()))
+    def infinite(self) -> dict[int, Expr]:
+        """The groups whose answer is infinite, with that answer. Only a score can be -oo."""
+        at_once = {self.index_of[state] for state in self.infinite_gain}
+        infinite = self.leading_to(at_once | self.trapped() - self.leading_to(self.worthless()))
         # The solver refuses a score that has no expectation.
-        may_fall = self.asked == Mean("score") and (endless or self.trapped())
+        may_fall = self.asked == Mean("score") and (infinite or self.trapped())
         falls = may_fall and self.solved(self.states[0]).has(-sympy.oo)
-        return dict.fromkeys(endless, -sympy.oo if falls else sympy.oo)
+        return dict.fromkeys(infinite, -sympy.oo if falls else sympy.oo)
 
 
 def read_scores(game: Game, chain: RewardChain) -> Scores:

@@ -1,6 +1,6 @@
 """Arithmetic as a person sets it down: C(10, 2) * (1/12)**2 * (11/12)**8, not yet multiplied out.
 
-Each piece knows its exact value, so a `checked` line is a claim that cannot be false.
+Each piece keeps its exact value, so `checked` can refuse a line whose sides differ.
 """
 
 import math
@@ -204,7 +204,7 @@ def decimal(value: Expr) -> Span:
 
 @dataclass(eq=False)
 class Line:
-    """A line of working: its two ends for SymPy, and the whole of it for the eye."""
+    """A line of working: its first and last sides in SymPy, and all its sides typeset."""
 
     left: Expr
     right: Expr

@@ -58,7 +58,7 @@ class _Elimination:
             self._solve_for(index, system.forms[index])
         if len(wanted) > 1:
             self._bring_up_to_date(self.solved)
-        return self.steps, system.endless | {
+        return self.steps, system.infinite | {
             index: self.field.written(form.get(CONSTANT, self.field.zero))
             for index, form in self.solved.items()
             if not unknowns_in(form)
@@ -74,7 +74,7 @@ class _Elimination:
     def _farthest_first(self, roots: Sequence[int]) -> Iterator[int]:
         """Each open unknown after those that it leads to, as far as loops allow."""
         forms = self.system.forms
-        seen = {*self.solved, *self.system.endless}
+        seen = {*self.solved, *self.system.infinite}
         path: list[int] = []
         ahead = [iter(roots)]
         while ahead:

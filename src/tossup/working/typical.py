@@ -26,7 +26,7 @@ def with_typical(system: System, forms: Sequence[Form], lines: list[Line]) -> Se
             found[tuple(b - a for a, b in pairs)] = system.chain.field.written(chance)
         return tuple(sorted(found.items()))
 
-    alike = sympy.sift([index for index in system.order if index not in system.endless], terms)
+    alike = sympy.sift([index for index in system.order if index not in system.infinite], terms)
     members: list[int] = max(alike.values(), key=len, default=[])
     if len(members) < max(3, len(lines) // 3):
         return lines

@@ -62,7 +62,7 @@ def censored(
 
     by_side = _passages(walk, asked, lambda move: amount(move) + int(move.to in wins))
     moves: dict[Hashable, dict[Hashable, Expr]] = {state: {} for state in walk.states}
-    gains, boundless = [], set()
+    gains, infinite_gain = [], set()
     for state in walk.states:
         row = moves[state]
         if side := walk.side(state):
@@ -72,7 +72,7 @@ def censored(
             row |= {_NO_RETURN: 1 - r} if passage.root != 1 else {}
             is_plain = passage.total == 0 or (with_roots and passage.total.is_Rational)
             gains.append(passage.total if is_plain else passage.t)
-            boundless |= {state} if passage.total.is_infinite else set()
+            infinite_gain |= {state} if passage.total.is_infinite else set()
         else:
             for move, chance in walk.middle[state].items():
                 row[move.to] = row.get(move.to, 0) + chance
@@ -81,7 +81,7 @@ def censored(
     passages = list(dict.fromkeys(by_side.values()))
     symbols = [*walk.symbols, *(symbol for each in passages for symbol in (each.r, each.t))]
     chain = RewardChain.from_moves(asked, moves, gains, walk.outcomes, symbols, solution)
-    return replace(chain, boundless=frozenset(boundless)), passages
+    return replace(chain, infinite_gain=frozenset(infinite_gain)), passages
 
 
 def _passages(walk: Walk, asked: Question[Any], reward: MoveReward) -> dict[int, Passage]:

@@ -47,7 +47,7 @@ def absorb(
             )
         masses = _Masses(rows, arithmetic)
         masses.add(start, (arithmetic.one, arithmetic.one))
-        # Pushing is sound in any order, and in many games every move leads to a later state.
+        # Try the nodes in order first: in many games every move leads to a later one.
         for first in range(start, len(rows), BATCH):
             if not masses.push(nodes[first : first + BATCH]):
                 break
@@ -71,7 +71,7 @@ def absorb(
 
 
 class _Masses:
-    """The mass at each node is its share over its scale. A node with none has the scale 0."""
+    """The mass at node i is `_shares[i] / _scales[i]`. A node with no mass has the scale 0."""
 
     def __init__(self, rows: Sequence[Row], arithmetic: Arithmetic) -> None:
         self._rows, self._arithmetic = rows, arithmetic
@@ -125,7 +125,7 @@ class _Masses:
 def _eliminated(
     elimination: Elimination, inflow: Mass, arithmetic: Arithmetic, progress: Progress
 ) -> Mass:
-    """The outflow. An entrance is an extra node that leads to the inflow, and is left last."""
+    """The outflow, read from an *entrance*: an extra node whose row is the inflow."""
     entrance = elimination.spare_node
     # Long fractions are kept out of a small component's gcds: each state gets its own entrance.
     apart = len(elimination.terms) <= SMALL
@@ -150,7 +150,7 @@ def _eliminated(
 def _refined(
     rows: Sequence[Row], component: list[int], inflow: Mass, arithmetic: Arithmetic
 ) -> Mass | None:
-    """The outflow of a large component, if there is a quicker way than elimination."""
+    """The outflow of a large component by iterative refinement, or None if that fails."""
     if len(component) < refine.LEAST_REFINED:
         return None
     inside = set(component)

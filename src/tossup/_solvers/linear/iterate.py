@@ -1,4 +1,4 @@
-"""Proven lower bounds on where the mass ends, from many turns taken at once in floating point.
+"""The power method, mass <- mass P, in floating point, for proven lower bounds on absorption.
 
 Every number is 0 or more, so a sum of k rounded products is within k + 2 units in the last place of
 the truth. Each result is shrunk by more than that, and so is never too large.

@@ -1,4 +1,4 @@
-"""Follow a game's mass for some turns, listing states only as it reaches them."""
+"""The distribution after n turns, by p_(k+1) = p_k P. States are expanded as mass reaches them."""
 
 from __future__ import annotations
 
@@ -56,9 +56,8 @@ def _followed(space: StateSpace, turns: int) -> Reached:
             scored = {amount: share * finer for amount, share in scored.items()}
             if any(rows[node].scores for node in playing):
                 to_amounts = {n: rows[n]._replace(targets=rows[n].scores) for n in playing}  # type: ignore[arg-type]
-                for amount, share in one_turn(to_amounts.__getitem__, moving, arithmetic)[
-                    0
-                ].items():
+                by_amount, _ = one_turn(to_amounts.__getitem__, moving, arithmetic)
+                for amount, share in by_amount.items():
                     scored[amount] = scored.get(amount, 0) + share
             for end, share in mass.items():
                 moved[end] = moved.get(end, 0) + share * finer

@@ -1,8 +1,8 @@
-"""Solve a long game in several symbols with a placeholder for each factor such as 1 - a.
+"""Absorption chances in several symbols, with a new variable for each factor such as 1 - a.
 
-Multiplied out, (1 - a)**n (1 - b)**n has n * n terms, and with placeholders it has one. They are
-put back once, in the answer. The rows then add up to their totals only once that is done, so the
-game must have no closed class: elimination would not notice one.
+Multiplied out, (1 - a)**n (1 - b)**n has n * n terms, but u**n v**n has one. The factors are put
+back once, in the answer. Until then a row's weights do not add up to its total, so elimination
+could not recognise a closed class, and the game must have none.
 """
 
 from __future__ import annotations

@@ -52,7 +52,7 @@ def after_any_number(turn: Turn, start: State, n: Expr) -> Reached:
         if matrix.free_symbols and matrix.rows > MOST_STATES_WITH_SYMBOLS:
             raise _NoFormula(f"symbols and more than {MOST_STATES_WITH_SYMBOLS} states")
         if len(matrix.free_symbols) > 1 and all(x.is_Symbol for x in graph.arithmetic.generators):
-            # Numbers can only split the polynomial further, and show a hopeless one far sooner.
+            # A quick test: a factor of degree over 2 with numbers means one with symbols too.
             symbols = enumerate(sorted(matrix.free_symbols, key=str), 30)
             _first_row(matrix.xreplace({x: sympy.Rational(1, sympy.prime(i)) for i, x in symbols}))
         chances = _by_cases(matrix, [*filter(None, matrix)])

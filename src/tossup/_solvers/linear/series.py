@@ -1,7 +1,7 @@
-"""The lengths of a long, thin game, read off the series of its generating function.
+"""P(T = n) for a chain whose states lie along a line, as the series of E[z**T] = a(z) / b(z).
 
-Following the mass costs a long product for every state at every turn. This costs a few products of
-polynomials, which flint makes in about the time that it takes to write them out.
+`absorb` finds the polynomials a and b, and power-series division gives the coefficients. That takes
+a few products of polynomials, where p_(k+1) = p_k P takes one for every state at every turn.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ def endings(graph: Graph) -> Iterator[Ratio]:
     z = Dummy()
     polynomials = OneVariable((z,))
     step, _ = polynomials.ratio(z)
-    # With z for `total` times the usual variable, every coefficient is a whole number.
+    # Here z is the usual variable divided by `total`, so every coefficient is a whole number.
     factors, total = graph.arithmetic.over_one_total([(1, row.total) for row in graph.rows])
     rows = [
         Row(row.targets, [step * (weight * factor) for weight in row.weights], 1)

@@ -1,4 +1,4 @@
-"""The shape of a chain, whatever its odds."""
+"""A chain's graph: strongly connected components, closed classes and reachability."""
 
 from __future__ import annotations
 

@@ -24,10 +24,7 @@ SINGLE_QUESTIONS = 3
 
 
 class LinearSystem:
-    """Answers from node 0 are found forwards, which is quickest for one state.
-
-    Those from any other node are looked up in the values of all, found backwards in one pass.
-    """
+    """Answers from node 0 use `absorb`. Those from other nodes use `values`, which finds all."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph

@@ -24,8 +24,8 @@ def values(rows: Sequence[Row], gains: Sequence[Ratio], arithmetic: Arithmetic) 
         for component in reversed(components(rows, range(len(rows)))):
             inside, first = set(component), component[0]
             if len(inside) == 1 and len(onward := set(rows[first].targets) - inside) == 1:
-                # A link in a line. Each value is about as long as the last, and costs no more.
-                found[first] = _link(
+                # One state with one successor: x = a + b x(next), with no gcd of long numbers.
+                found[first] = _by_next(
                     rows[first], first, gains[first], found[onward.pop()], arithmetic
                 )
             else:
@@ -40,7 +40,7 @@ def values(rows: Sequence[Row], gains: Sequence[Ratio], arithmetic: Arithmetic) 
     return found
 
 
-def _link(row: Row, state: int, gain: Ratio, onward: Ratio, arithmetic: Arithmetic) -> Ratio:
+def _by_next(row: Row, state: int, gain: Ratio, onward: Ratio, arithmetic: Arithmetic) -> Ratio:
     leaving = row.weight_leaving({state})
     moving = sum(w for to, w in zip(row.targets, row.weights, strict=True) if to != state)
     if not leaving:

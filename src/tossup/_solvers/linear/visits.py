@@ -20,7 +20,7 @@ def visits(
 ) -> dict[int, Ratio]:
     """The expected turns that begin in each of these states, before the game leaves them.
 
-    A `trip` also stops when it comes back to the start.
+    With `trip`, the count also stops at the first return to the start.
     """
     place = {state: index for index, state in enumerate(states)}
     sources: list[list[int]] = [[] for _ in states]

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tossup._model.graph import Row
+from tossup._model.graph import ABSORBING, Row
 from tossup._solvers.linear.shape import components
 from tossup._solvers.mdp.evaluation import Action
 
@@ -28,7 +28,7 @@ def in_end_components(actions: Actions, allowed: Iterable[Iterable[int]]) -> lis
             for node, places in enumerate(kept)
         ]
         labels = [-1] * (len(actions) + 1)
-        for label, nodes in enumerate(components([*rows, Row((), (), 1)], range(len(actions)))):
+        for label, nodes in enumerate(components([*rows, ABSORBING], range(len(actions)))):
             for node in nodes:
                 labels[node] = label
         if not _drop_leaving(actions, kept, labels):

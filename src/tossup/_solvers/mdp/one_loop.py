@@ -1,4 +1,4 @@
-"""A short cut for a component whose loops all pass through its first node, as a go of Pig's do.
+"""A short cut for a component whose cycles all pass through its first node, as in Pig.
 
 Call that node's worth x. Under one policy every other worth is a + b x, found in a single pass of
 backward induction, and the first node's own equation gives x = a / (1 - b). Floats choose the
@@ -104,7 +104,7 @@ def _newton(in_order: Subgame, exits: dict[int, float], x: float) -> tuple[list[
             picks.append(pick)
         step = (worths[first].real - x) / (1 - worths[first].imag)
         x += step
-        if abs(step) < margin or picks == before:  # no worth moves further than x does
+        if abs(step) < margin or picks == before:  # as b <= 1, no worth moves more than x
             break
     return picks, x
 
@@ -112,7 +112,7 @@ def _newton(in_order: Subgame, exits: dict[int, float], x: float) -> tuple[list[
 def _prove(
     in_order: Subgame, picks: list[int], exits: dict[int, Number], estimate: float
 ) -> Solved | None:
-    """The policy's exact worths, if no option beats it. Each is held as its multiple of `scale`."""
+    """The policy's exact worths, if no option beats it. Each is a numerator over `scale`."""
     *_, first = in_order
     scores = {
         (node, place): mean_score(row)
@@ -124,25 +124,25 @@ def _prove(
     for worth in exits.values():
         if scale % worth.denominator:
             scale *= (worth * scale).denominator
-    # Every product of totals along a path divides `paths`, so no division below leaves a remainder.
+    # Every product of totals along a path divides `common`, so each division below is exact.
     products = dict.fromkeys([first, *exits], 1)
     for node, (_, _, rows) in in_order.items():
         products[node] = lcm(
             *[int(r.total) * lcm(*map(products.__getitem__, r.targets)) for r in rows]
         )
-    paths = products[first]
-    scale *= paths
+    common = products[first]
+    scale *= common
     outside = {node: w.numerator * (scale // w.denominator) for node, w in exits.items()}
 
-    a, b = outside | {first: 0}, dict.fromkeys(exits, 0) | {first: paths}
+    a, b = outside | {first: 0}, dict.fromkeys(exits, 0) | {first: common}
     for (node, position), pick in zip(in_order.items(), picks, strict=True):
         row = position.rows[pick]
         a[node] = _mean(row, a) + _scaled(scores.get((node, pick)), scale)
         b[node] = _mean(row, b)
-    leaving = paths - b[first]
+    leaving = common - b[first]
 
-    # x is a * paths / leaving, over the scale. Make the scale that much finer.
-    scale, x = scale * leaving, a[first] * paths
+    # x = a * common / (leaving * scale), so multiply the scale by `leaving` to keep it whole.
+    scale, x = scale * leaving, a[first] * common
     worths = {node: worth * leaving for node, worth in outside.items()} | {first: x}
     best = {}
     for (node, (side, _, rows)), pick in zip(in_order.items(), picks, strict=True):

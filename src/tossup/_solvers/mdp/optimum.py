@@ -1,7 +1,7 @@
-"""The optimum of a game with choices: the worth of each position, and its best options.
+"""The optimum of a game with choices: each position's *worth*, or value, and its best options.
 
-The worth is the limit of the discounted worth, as the discount of a turn vanishes. Where best play
-stops scoring, that is the expected payoff plus score. A game where it may not is refused.
+Worths solve Bellman's equation v = max (r + P v), with min for the rival. They are the limit as the
+discount of a turn vanishes: the expected payoff plus score. A score that never stops is refused.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""With a symbol in its chances, a walk has one answer for each way that its tails can drift."""
+"""The cases of a walk with symbols: each tail's drift may be positive, zero or negative."""
 
 from __future__ import annotations
 
@@ -23,8 +23,8 @@ class DriftCase(NamedTuple):
 
 
 def cases(walk: Walk) -> list[DriftCase]:
-    """Those that can happen while every move has a chance above 0."""
-    drifts = {side: tail.drift for side, tail in walk.tails.items() if tail.turns_on_drift}
+    """The cases that can happen while every move has a chance above 0."""
+    drifts = {side: tail.drift for side, tail in walk.tails.items() if tail.drift_decides}
     settled = {side: -1 for side in walk.tails if side not in drifts}
     found = []
     for signs in product(*map(_possible_signs, drifts.values())):
@@ -64,7 +64,7 @@ def _sign_is(drift: Expr, sign: int) -> Boolean:
 
 
 def _can_hold(condition: Boolean, chances: Sequence[Expr]) -> bool:
-    """False only if it is plain that the condition leaves some move no chance."""
+    """False only if it is proved that the condition makes some move's chance 0 or less."""
     if len(symbols := condition.free_symbols) != 1:
         return condition is not sympy.false
     (symbol,) = symbols

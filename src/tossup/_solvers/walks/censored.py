@@ -78,7 +78,7 @@ class Censored:
         for state in self._unending(event):
             moves = self._walk.rules(state) if at in (None, state) else {}
             mean = sympy.Add(*(chance * reward(move) for move, chance in moves.items()))
-            # Far away for good, the law of large numbers gives the total the sign of the mean.
+            # If the walk escapes, the total has the mean's sign, by the law of large numbers.
             has_trend = self._escapes(self._walk.side(state)) and mean.is_nonzero
             earned |= {mean} if has_trend else set(map(reward, moves))
         if earned - {0}:
@@ -96,7 +96,7 @@ class Censored:
         return side != 0 and self._roots[side] != 1 and not self._walk.tails[side].ends
 
     def _unending(self, event: OutcomeSet) -> set[int]:
-        """States that stand for infinitely many turns on average, in games with this event."""
+        """The states at or beyond which the expected turns are infinite, given this event."""
         walk, chain = self._walk, self._chances
         live = chain.leading_to(event)
         found = {s for s in live if walk.side(s) and self._is_critical(walk.side(s))}
@@ -141,7 +141,7 @@ class Censored:
 
 
 def _as_polynomial(value: Expr, roots: Mapping[Symbol, Expr]) -> Expr:
-    """A ratio of polynomials in the roots, with each root cleared from below the line in turn."""
+    """A ratio of polynomials in the roots, with the denominator rationalised for each in turn."""
     ring = sympy.ring(list(roots), sympy.QQ)[0]
     least = [sympy.minimal_polynomial(root, symbol) for symbol, root in roots.items()]
     relations = [*map(ring, least)]

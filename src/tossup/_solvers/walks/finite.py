@@ -1,6 +1,6 @@
-"""An infinite walk as a finite chain, in which one move from a tail state is a whole passage.
+"""The censored chain of an infinite walk, in which one move from a tail state is a whole passage.
 
-A passage lasts until the walk is one step back, or ends. What is left of its chance drifts away.
+A *passage* lasts until the walk is one step back, or ends. If it does neither, it has drifted away.
 """
 
 from __future__ import annotations

@@ -24,7 +24,7 @@ from tossup.errors import TossupError
 from tossup.turn import End
 
 MoveReward = Callable[[Move], Expr]
-RewardMoments = tuple[Expr, ...]  # of an event: its chance, E[reward; event], E[reward**2; event]
+RewardMoments = tuple[Expr, ...]  # P(A), E[reward; A] and E[reward**2; A], for an event A
 
 REWARDS: dict[Total, MoveReward] = {
     "turns": lambda move: sympy.S.One,
@@ -47,7 +47,7 @@ class Tail:
         self.drift = _simple(sympy.Add(*(step * chance for step, chance in self.onward.items())))
 
     @property
-    def turns_on_drift(self) -> bool:
+    def drift_decides(self) -> bool:
         """Whether the mean step decides if the walk is sure to come back."""
         return self.comes_back and not self.ends and max(self.onward) > 0
 
@@ -117,7 +117,7 @@ class Tail:
         return 1 - sympy.Add(*again)
 
     def marked(self, mark: MoveReward) -> Tail:
-        """The tail with each chance multiplied by a mark, for a generating function."""
+        """The tail with each chance multiplied by `mark(move)`, such as z for E[z**T]."""
         return Tail({move: c * mark(move) for move, c in self.steps.items()}, self.side)
 
 

@@ -27,7 +27,7 @@ Pick = tuple[int, ...]  # the options that came up in one draw
 
 
 class OptionClass(NamedTuple):
-    """A class of options that came up. Tokens of one `family` can change places in a path.
+    """Options that a question treats alike. Those of one `family` can change places in a path.
 
     `peers` counts the classes of that draw which have the same `weight`.
     """
@@ -41,7 +41,7 @@ class OptionClass(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Branch:
-    """One result of a draw, once its options are merged into classes."""
+    """What one draw gave, with each die, card or coin replaced by its class of options."""
 
     source: "Source"
     results: tuple[OptionClass, ...]

@@ -23,7 +23,7 @@ Branches = tuple[Branch, ...]
 
 
 class Way(NamedTuple):
-    """Some like paths: what they are, the sum of their chances, and whether that needs no count."""
+    """Some like paths, and the sum of their chances. If `is_evident`, a formula counts them."""
 
     words: Words
     chance: Shown
