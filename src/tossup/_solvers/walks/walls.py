@@ -2,7 +2,7 @@
 
 Rules that change from some state on are found by any state far enough out. A single wall, as in
 `x == goal`, is found in two ways: by the numbers that the turn can read, and by playing the turn
-with a stand-in for the state, which records each comparison that is made with it.
+with a `_Probe` for the state, which records each comparison that is made with it.
 """
 
 from __future__ import annotations
