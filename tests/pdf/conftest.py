@@ -32,7 +32,7 @@ GUESS = (
 )
 STATEMENTS = [
     "```{prf:definition} Fairness\n:label: def-fair\nA **fair coin** has no **bias**.\n```",
-    "```{prf:theorem} Markov's inequality\n:label: thm-markov\nIf $a > 0$, all is well.\n```",
+    "```{prf:theorem} The Markov inequality\n:label: thm-markov\nIf $a > 0$, all is well.\n```",
     "```{prf:proof}\n$$\na = a\n$$\n```",
 ]
 AWKWARD = r"50% of $2 & #1_a \input{secret} ~^"

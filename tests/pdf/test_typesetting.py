@@ -49,12 +49,12 @@ def test_statements_are_numbered_linked_and_indexed(pages):
         return next(number for number, page in enumerate(pages, 1) if words in page)
 
     stated = page_of("Definition B.1 (Fairness)")
-    theorem, used = page_of("Theorem B.2 (Markov’s inequality)"), page_of("Lemma 2.1")
+    theorem, used = page_of("Theorem B.2 (The Markov inequality)"), page_of("Lemma 2.1")
     assert f"By Theorem B.2 (p. {theorem})" in pages[used - 1]
     assert "Proof (Sketch) See the words" in pages[used - 1]
     index = pages[page_of("Bias, ") - 1]
     assert f"Fair coin, {stated}, {used}" in index
-    assert f"Markov’s inequality, {theorem}" in index
+    assert f"Markov inequality, {theorem}" in index and "The Markov" not in index
 
 
 @pytest.mark.parametrize(

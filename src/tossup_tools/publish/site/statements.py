@@ -5,6 +5,8 @@ ordinary admonition with its number in its title, so that the site and the PDF d
 any box. What a definition defines, and the name of a theorem, go into the index.
 """
 
+import re
+
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx import addnodes
@@ -61,6 +63,7 @@ def index_statements(app: Sphinx, doctree: nodes.document) -> None:
         if box["realtype"] in INDEXED:
             bold = list(box.findall(nodes.strong)) if box["realtype"] == "definition" else []
             terms = [words.astext().replace("\\", "") for words in bold or [title]]
+            terms = [re.sub(r"^(The|An?) (?=\w)", "", term) for term in terms]  # not filed under T
             entries = [("single", term, box["ids"][0], "main", None) for term in terms if term]
             (box.next_node(nodes.paragraph) or box).append(addnodes.index(entries=entries))
 
