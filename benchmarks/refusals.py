@@ -8,12 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 import by_tossup as jobs
 from measure import peak_megabytes
 from run import duration, header, row
-from sympy import Symbol, harmonic
+from sympy import Symbol, harmonic, oo
 
-from tossup import End, Game, TossupError, die
+from tossup import Density, End, Game, TossupError, die
 from tossup.working import derive, formula
 
 ENDLESS = Game(lambda x, luck: x + luck.choose([-1, 1, 2]) or End("fell"), start=1)
+x, scale = Symbol("x"), Symbol("s", positive=True)
 
 
 def bettor(goal):
@@ -59,6 +60,7 @@ TOO_LARGE = {
     "A walk in the plane, after 10,000 turns": lambda: Game(plane, start=(0, 0)).after(10_000),
     "A formula for the harmonic numbers": lambda: formula(harmonic, Symbol("n")),
     "A derivation for an endless walk": lambda: derive(ENDLESS, "fell"),
+    "Cauchy's mean, in a symbol": lambda: Density(1 / (scale**2 + x**2), (x, -oo, oo)).mean,
 }
 
 

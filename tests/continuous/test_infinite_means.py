@@ -108,3 +108,10 @@ def test_an_infinite_gain_does_not_hide_an_endless_loss():
 
     with pytest.raises(TossupError, match="does not exist"):
         _ = Game(turn, "start").solve().score
+
+
+def test_a_heavy_tail_has_an_mgf_only_up_to_zero():
+    mgf = Density(x**-3, (x, 1, oo)).mgf(t)
+    assert (mgf.subs(t, sp.Rational(1, 1000)), mgf.subs(t, 0)) == (oo, 1)
+    by_quadrature = sp.Integral(2 * sp.exp(-x) / x**3, (x, 1, oo)).evalf()
+    assert float(mgf.subs(t, -1)) == pytest.approx(float(by_quadrature))

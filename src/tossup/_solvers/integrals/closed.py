@@ -148,8 +148,8 @@ def _closed(f: Expr, limit: Limit, points: Sequence[Point]) -> Expr | None:
     primitive = at_point(primitive, interior[0]).replace(
         sp.log, lambda u: sp.log(-u if (real_value(u, interior[0]) or 0) < 0 else u)
     )
-    top, bottom = _end(primitive, x, high, "-", points), _end(primitive, x, low, "+", points)
-    if top is None or bottom is None:
+    top = _end(primitive, x, high, "-", points)
+    if top is None or (bottom := _end(primitive, x, low, "+", points)) is None:
         return None
     if top.is_infinite or bottom.is_infinite:  # quadrature can confirm only a finite part
         least, most = real_value(low, points[0]), real_value(high, points[0])
@@ -180,7 +180,7 @@ def _divergence(f: Expr, limit: Limit, points: Sequence[Point], least: float) ->
     found = {sp.Add(*(at_end(f.xreplace(p), e.xreplace(p), s) for e, s in ends)) for p in points}
     if len(found) > 1 and not least:
         raise NoFormula(_MAY_DIVERGE)
-    return found.pop() if len(found) == 1 else sp.S.Zero
+    return found.pop() if len(found) == 1 else _divergence(f, limit, points, least=0)
 
 
 def _end(f: Expr, x: Symbol, end: Expr, side: str, points: Sequence[Point]) -> Expr | None:
@@ -193,13 +193,23 @@ def _end(f: Expr, x: Symbol, end: Expr, side: str, points: Sequence[Point]) -> E
     def limit(g: Expr, point: Point) -> Expr | None:
         return one_sided_limit(g.xreplace(point), x, end.xreplace(point), side)
 
-    # The limit of a term can turn on the sign of a symbol, which only the points know.
-    terms, f = sp.Add.make_args(sp.expand(f)), sp.S.Zero
-    for constant, g in (sp.powsimp(term).as_independent(x, as_Add=False) for term in terms):
-        first, *others = (limit(g, point) for point in points)
-        is_settled = first in (0, 1, -1) and all(other == first for other in others)
-        f += constant * (first if is_settled else g)
-    values = {limit(f, point) for point in points}
+    def settled(g: Expr) -> Expr:
+        """A term's limit if that is one number at all the points, and otherwise the term."""
+        if end.is_infinite and (plain := g.subs(x, end)).is_comparable and plain.is_finite:
+            return plain  # as for atan(x), whose limit SymPy is slow to find
+        first = limit(g, points[0])
+        if first is None or first.is_infinite:
+            return g
+        # The limit can turn on the sign of a symbol, which only the points know.
+        others = (limit(g, point) for point in points[1:])
+        return first if all(other == first for other in others) else g
+
+    terms = (sp.powsimp(term) for term in sp.Add.make_args(sp.expand(f)))
+    split = (term.as_independent(x, as_Add=False) for term in terms)
+    f = sp.Add(*(constant * settled(g) for constant, g in split))
+    if (first := limit(f, points[0])) is None:
+        return None
+    values = {first, *(limit(f, point) for point in points[1:])}
     if any(value is None or value.is_infinite for value in values):
         return values.pop() if len(values) == 1 else None
     return limit(f, {})
