@@ -17,7 +17,7 @@ from tossup import _document as display
 from tossup._model import events
 from tossup._model.events import Event
 from tossup._solvers.numeric.batches import BLANK
-from tossup._solvers.tally import Score, Tally
+from tossup._solvers.tally import RationalScore, Tally
 from tossup.errors import TossupError
 from tossup.simulation import Simulation
 from tossup.turn import Outcome
@@ -89,7 +89,7 @@ class Sample(Simulation):
         ended = len(drawn) + sum(self._atoms.values())
         return wins, ended - wins, ended + self._cut_off
 
-    def _amounts(self) -> list[tuple[Score, int]]:
+    def _amounts(self) -> list[tuple[RationalScore, int]]:
         for batch in self._tally.kept:
             if batch.shape.outcome is not BLANK:
                 events.payoff(batch.shape.outcome)  # which refuses a tuple

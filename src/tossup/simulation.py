@@ -15,7 +15,7 @@ from tossup._model.events import Event
 from tossup._model.frozen import Frozen, FrozenDict
 from tossup._model.rules import in_order
 from tossup._model.values import exact
-from tossup._solvers.tally import Moments, Score, Tally
+from tossup._solvers.tally import Moments, RationalScore, Tally
 from tossup.errors import TossupError
 from tossup.turn import Outcome
 
@@ -80,8 +80,8 @@ class Simulation(Frozen):
         """A confidence interval for the expected payoff, by the normal approximation."""
         return _around_mean(self._payoffs(), confidence)
 
-    def _amounts(self) -> list[tuple[Score, int]]:
-        amounts: list[tuple[Score, int]] = []
+    def _amounts(self) -> list[tuple[RationalScore, int]]:
+        amounts: list[tuple[RationalScore, int]] = []
         for outcome, games in self._counts.items():
             if (amount := events.payoff(outcome)).free_symbols:
                 raise TossupError(

@@ -168,9 +168,8 @@ class LowerBounds:
                 progress.update(moves)
                 if moves > next_look:
                     never_ending, next_look = trapped(self._rows_so_far()), 4 * moves
-                if unit - sum(resting.values()) <= self._goal * unit or self._is_spent(
-                    moves, most_moves
-                ):
+                gap = unit - sum(resting.values())
+                if gap <= self._goal * unit or self._is_spent(moves, most_moves):
                     break
         return self._accept({node: Fraction(share, unit) for node, share in resting.items()})
 

@@ -20,14 +20,14 @@ from tossup._model.replay import MAX_PATHS, Replay
 from tossup._model.sampler import Sampler
 from tossup._model.state_space import StateSpace
 from tossup._progress import Progress
-from tossup._solvers.tally import Score
+from tossup._solvers.tally import RationalScore
 from tossup.errors import ContinuousDraw, TooManyPaths, TossupError
 from tossup.turn import End, State, Turn
 
 if TYPE_CHECKING:
     from tossup._model.values import Exact
 
-Place = tuple[State | End, Score]  # where a game is, and what it has scored
+Place = tuple[State | End, RationalScore]  # where a game is, and what it has scored
 
 MOST_BITS = 400_000_000  # in the rows that are remembered, with BITS_A_MOVE more for each move
 BITS_A_MOVE = 2_000
@@ -38,7 +38,7 @@ FEW_PATHS = 64
 class _Multinomial(NamedTuple):
     """One turn: each place it can lead with the flips and score on the way, and their chances."""
 
-    branches: tuple[tuple[State | End, int, Score], ...]
+    branches: tuple[tuple[State | End, int, RationalScore], ...]
     chances: tuple[float, ...]
 
 
@@ -126,7 +126,7 @@ class BatchSimulator:
         row, nodes = self.space.row(self.space.number(state, state)), self.space.nodes
         self._ever_listed += 1
         self._bits += len(row.targets) * (BITS_A_MOVE + int(row.total).bit_length())
-        chances: dict[tuple[State | End, int, Score], float] = defaultdict(float)
+        chances: dict[tuple[State | End, int, RationalScore], float] = defaultdict(float)
         for at, target in enumerate(row.targets):
             score = _number(row.scores[at], state) if row.scores else 0
             branch = nodes[target], row.flips[at] if row.flips else 0, score
@@ -136,7 +136,7 @@ class BatchSimulator:
         return _Multinomial(branches, tuple(min(1.0, chances[branch]) for branch in branches))
 
 
-def _number(score: int | Exact, state: State) -> Score:
+def _number(score: int | Exact, state: State) -> RationalScore:
     if isinstance(score, int | Fraction):
         return score
     if score.free_symbols:

@@ -13,7 +13,7 @@ from tossup.turn import Outcome
 if TYPE_CHECKING:
     from tossup._solvers.numeric.batches import Batch
 
-Score = int | Fraction
+RationalScore = int | Fraction
 
 MOST_KEPT = 10**6  # continuous outcomes
 
@@ -26,7 +26,7 @@ class Moments(NamedTuple):
     squares: float = 0.0
 
     @classmethod
-    def of_counts(cls, counts: Collection[tuple[Score, int]]) -> Moments:
+    def of_counts(cls, counts: Collection[tuple[RationalScore, int]]) -> Moments:
         if not (games := sum(count for _, count in counts)):
             return cls()
         mean = float(sum(value * count for value, count in counts) / games)
@@ -64,7 +64,7 @@ class Tally:
         self.games, self.turns, self.flips = games, 0, 0
         self.counts: dict[Outcome, int] = defaultdict(int)
         self.lengths: dict[int, int] = defaultdict(int)
-        self.scores: dict[Score, int] = defaultdict(int)
+        self.scores: dict[RationalScore, int] = defaultdict(int)
         self.drawn_scores = self.drawn_outcomes = Moments()
         self.kept: list[Batch] = []
         self.share_kept = min(1.0, MOST_KEPT / max(games, 1))

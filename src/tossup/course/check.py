@@ -20,7 +20,7 @@ from tossup.course.approximate import read_number
 from tossup.course.choice import as_items, read_choice
 from tossup.course.exact import at_biases, is_chance
 from tossup.course.names import casefolded, is_blank
-from tossup.course.strategies import Decision, read_picks, situation_key
+from tossup.course.strategies import Prompt, read_picks, situation_key
 from tossup.course.tabulated import as_entries, as_rows, require_shape
 from tossup.errors import TossupError
 
@@ -228,7 +228,7 @@ def design(game: object, outcomes: Sequence[str], *, max_flips: int | None = Non
 
 
 @_reported
-def strategy(answer: object, decisions: Sequence[Decision]) -> str:
+def strategy(answer: object, decisions: Sequence[Prompt]) -> str:
     """Check that a strategy chooses an option at each of a few `(state, known, options)`.
 
     >>> strategy(lambda left, face: "keep", [(2, (1,), ("keep", "again"))])

@@ -25,7 +25,7 @@ MAX_STATES = 20_000
 _TOLERANCES = [Fraction(1, 10**digits) for digits in (6, 3, 2, 1)]
 _PLACES = 10**8
 
-Transition = tuple[int | str, str, int]  # a state's number or an outcome, the chance, the flips
+PlainMove = tuple[int | str, str, int]  # a state's number or an outcome, the chance, the flips
 
 
 @dataclass(kw_only=True)
@@ -64,7 +64,7 @@ class Description(TypedDict, total=False):
 
     unfair: str
     bounds: dict[str, list[float]]
-    rows: list[list[Transition]]
+    rows: list[list[PlainMove]]
 
 
 class _Unfair(RuleError):
@@ -138,7 +138,7 @@ def about_bounds(bounds: dict[str, list[float]]) -> str:
     return f"This game has over {MAX_STATES:,} states, perhaps infinitely many. {known}"
 
 
-def solve(rows: Sequence[Sequence[Transition]]) -> Solution:
+def solve(rows: Sequence[Sequence[PlainMove]]) -> Solution:
     """The solution of a described game, with its outcomes in small letters."""
     chances = [[Fraction(chance) for _, chance, _ in row] for row in rows]
     for row, row_chances in zip(rows, chances, strict=True):  # A description may be made up.

@@ -29,7 +29,7 @@ from tossup.errors import TossupError
 if TYPE_CHECKING:
     from tossup._model.events import Event
 
-Decision = tuple[Hashable, tuple[Hashable, ...], tuple[Hashable, ...]]  # state, known, options
+Prompt = tuple[Hashable, tuple[Hashable, ...], tuple[Hashable, ...]]  # state, known, options
 Pick = int | str  # The place of the option chosen, or why none was.
 _CHECKED = 3
 
@@ -58,7 +58,7 @@ class Strategy(Question):
     event: "Event" = NOT_GIVEN
     key: sympy.Expr = None
     baseline: sympy.Expr | None = None
-    decisions: list[Decision] = field(init=False, repr=False)
+    decisions: list[Prompt] = field(init=False, repr=False)
     kind = "strategy"
 
     def __post_init__(self) -> None:
@@ -126,7 +126,7 @@ class Strategy(Question):
         return f"check.strategy({self.name}, {as_code(sure[:_CHECKED])})"
 
 
-def _decisions(game: Game) -> list[Decision]:
+def _decisions(game: Game) -> list[Prompt]:
     arena = explore(game.turn, count_choosers(game.turn), game.start, MAX_STATES)
     return [
         (state, situation.known, arena.positions[node].options)
@@ -154,7 +154,7 @@ def _required(function: Callable[..., object]) -> list[str]:
 
 
 def match_arguments(
-    strategy: object, decisions: Sequence[Decision], names: Sequence[str]
+    strategy: object, decisions: Sequence[Prompt], names: Sequence[str]
 ) -> tuple[object, bool]:
     """A function that takes its arguments in the question's order, and whether that is a guess.
 
@@ -181,7 +181,7 @@ def match_arguments(
     return reordered, True
 
 
-def read_picks(strategy: object, decisions: Sequence[Decision]) -> list[Pick]:
+def read_picks(strategy: object, decisions: Sequence[Prompt]) -> list[Pick]:
     """What a student's dict or function chooses at each decision."""
     if isinstance(strategy, Mapping):
         strategy = _as_meant(strategy, [situation_key(*decision[:2]) for decision in decisions])
@@ -223,5 +223,5 @@ def _as_meant(table: Mapping[Hashable, object], keys: list[Hashable]) -> dict[Ha
     return found
 
 
-def _repeats(decisions: Sequence[Decision]) -> int:
+def _repeats(decisions: Sequence[Prompt]) -> int:
     return 2 + 40 // len(decisions)

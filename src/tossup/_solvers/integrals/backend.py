@@ -1,4 +1,4 @@
-"""The backend for which a value is a formula, and the replay that lists a turn's paths with it."""
+"""The `Backend` whose values are SymPy formulas, and the replay that lists `TurnPath`s with it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.integrate import integral
 from tossup._solvers.integrals.paths import (
     CarriedDraw,
-    Comparison,
+    Inequality,
     TurnPath,
     Variable,
     draws_in,
@@ -57,12 +57,12 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
 }
 
 
-class Elsewhere(BaseException):
+class SkipPath(BaseException):
     """Raised within a turn to leave the path out."""
 
 
 class Formulas(Backend):
-    """It knows the path so far. `fork` is the hook of a replay."""
+    """Keeps the draws and inequalities of the path so far. `fork` is the hook of a replay."""
 
     def __init__(self, fork: Callable[[str, Odds, Sequence[Any]], Any]) -> None:
         self._fork = fork
@@ -100,7 +100,7 @@ class Formulas(Backend):
         variable, region = _drawn(self._region, law, len(self.variables) + 1)
         if region is None:  # low is high, or else this path cannot happen
             if law.kind != "uniform" or not self.is_equal(*law.parameters):
-                raise Elsewhere
+                raise SkipPath
             return StandIn(self, law.parameters[0])
         self.variables, self._region = (*self.variables, variable), region
         return StandIn(self, variable.symbol)
@@ -133,7 +133,7 @@ class Formulas(Backend):
             return bool(less)
         holds: bool = self._fork("compare", _EITHER, (True, False))
         self._region = less if holds else otherwise
-        self.comparisons += (Comparison(first, second, holds),)
+        self.comparisons += (Inequality(first, second, holds),)
         return holds
 
     def is_equal(self, first: Expr, second: Expr) -> bool:
@@ -229,7 +229,7 @@ class PathLister:
         backend.begin(_START)
         try:
             path = backend.path_to(self._take(backend, state, luck))
-        except Elsewhere:
+        except SkipPath:
             return -1
         except Exception as error:
             if not isinstance(error, NoFormula | CarriedDraw) and _is_empty(backend.path_to(0)):
@@ -309,7 +309,7 @@ def continued(paths: Sequence[TurnPath], function: Callable[[Any], Any]) -> list
         except Exception as error:  # kept from the replay, which would blame it on a state
             if isinstance(error, NoFormula) or not _is_empty(backend.path_to(0)):
                 failures.append(error)
-            raise Elsewhere from None
+            raise SkipPath from None
 
     lister, found = PathLister(take, function), []
     for n, path in enumerate(paths):

@@ -17,7 +17,7 @@ from tossup._model.events import Event
 from tossup._model.question import NOT_GIVEN, Question
 from tossup._solvers.integrals import outcomes
 from tossup._solvers.integrals.closed import NoFormula
-from tossup._solvers.integrals.loops import FirstStep, Loop, Paths
+from tossup._solvers.integrals.loops import FirstStep, Loop, PathsByForm
 from tossup._solvers.integrals.paths import CarriedDraw, TurnPath, holds_draw
 from tossup._solvers.integrals.renewal import Gains
 from tossup._solvers.integrals.simplify import tidy
@@ -114,7 +114,7 @@ class LoopSolver:
             found.append(tidy(lasts[self._loop.start] / self._mass))
         return found
 
-    def _endings(self, *more: Event) -> Paths:
+    def _endings(self, *more: Event) -> PathsByForm:
         """The paths that end the game in these events, and in the conditions."""
         ends = self._ends
         for event in (*self._conditions, *more):

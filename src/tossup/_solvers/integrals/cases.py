@@ -1,8 +1,8 @@
 """An answer with symbols may come in cases, as Pr(U < t) is 0, t or 1.
 
-The work asks its `Case` for the sign of any formula in the symbols. If either sign is possible, the
-case takes one, and the work is done again for the other. A formula holds throughout its case, since
-the work would have gone in the same way there.
+A computation asks its `Case` for the sign of any formula in the symbols. If either is possible, the
+case takes one, and the computation is run again for the other. Its result holds throughout the
+case, since it would take the same branches there. A *wall* is a formula that must be positive.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from sympy.core.relational import Relational
 
 from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, Region, cut, linear_form
-from tossup._solvers.integrals.simplify import ENDLESS
+from tossup._solvers.integrals.simplify import NOT_FINITE
 from tossup.errors import TossupError
 
 Result = TypeVar("Result")
@@ -128,7 +128,7 @@ def in_cases(
     return joined(every_case(work, facts), at, facts)
 
 
-class Piece(NamedTuple):
+class FormulaPiece(NamedTuple):
     """A formula, and the interval in which it holds."""
 
     formula: Expr
@@ -138,7 +138,7 @@ class Piece(NamedTuple):
 
 def intervals(
     cases: Sequence[tuple[Walls, Expr]], x: Symbol, facts: Sequence[Expr] = ()
-) -> list[Piece] | None:
+) -> list[FormulaPiece] | None:
     """The cases as intervals of x from left to right, or None if that is not what they are."""
     by_low = {}
     for walls, formula in cases:
@@ -153,7 +153,7 @@ def intervals(
         if not (high - low).is_extended_nonpositive:
             if low in by_low:
                 return None
-            by_low[low] = Piece(formula, low, high)
+            by_low[low] = FormulaPiece(formula, low, high)
     highs = {piece.high for piece in by_low.values()}
     pieces = [by_low.pop(next(low for low in by_low if low not in highs))]
     while pieces[-1].high in by_low:
@@ -180,7 +180,7 @@ def joined(
     Piecewise((t**3, t <= -1), (t, t <= 1), (t**3, True))
     """
     formulas = {formula for _, formula in cases}
-    if len(cases) == 1 or (len(formulas) == 1 and not (at and formulas & {*ENDLESS})):
+    if len(cases) == 1 or (len(formulas) == 1 and not (at and formulas & {*NOT_FINITE})):
         return cases[0][1]
     x = _last_symbol(sp.Tuple(*(wall for walls, _ in cases for wall in walls)))
     if (pieces := intervals(cases, x, facts)) is None:
@@ -188,10 +188,10 @@ def joined(
     tested = []
     for (formula, _, end), (following, _, _) in pairwise(pieces):
         left, right = (each.subs(x, end) for each in (formula, following))
-        if formula == following and not left.has(sp.zoo, *ENDLESS):
+        if formula == following and not left.has(sp.zoo, *NOT_FINITE):
             continue
         value = right if left == 0 and not right.has(sp.nan, sp.zoo) else left
-        if at and (value.has(sp.zoo, *ENDLESS) or not _is_same(left, right)):
+        if at and (value.has(sp.zoo, *NOT_FINITE) or not _is_same(left, right)):
             value = _at_point(at, {x: end})
         tested.append((formula, x <= end if _is_same(value, left) else x < end))
         if not _is_same(value, left) and not _is_same(value, right):

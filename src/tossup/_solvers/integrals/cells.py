@@ -34,7 +34,7 @@ def cells(
 ) -> list[Cell]:
     """The cells, outermost variable first, where all the walls are positive.
 
-    No crease is 0 inside a cell.
+    Cells also end where one of the `creases` is 0, such as where the integrand is not smooth.
     """
     return _Decomposition(variables, walls, list(creases)).lift({})
 

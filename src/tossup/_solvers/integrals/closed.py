@@ -27,7 +27,7 @@ from tossup._solvers.integrals.quadrature import (
     quadrature,
     real_value,
 )
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
 from tossup.errors import TossupError
 
 Result = TypeVar("Result")
@@ -51,7 +51,7 @@ class NoFormula(TossupError):
         )
 
 
-class _Spent(BaseException):
+class _OverBudget(BaseException):
     """Not an Exception, since SymPy catches those."""
 
 
@@ -64,7 +64,7 @@ def within_budget(work: Callable[[], Result], times: float = 1) -> Result | None
         calls += 1
         # An error in a generator that is being closed would be ignored.
         if calls > times * BUDGET and not frame.f_code.co_flags & inspect.CO_GENERATOR:
-            raise _Spent
+            raise _OverBudget
 
     if times <= 1:  # a larger budget is only a backstop, which good work comes nowhere near
         clear_cache()  # or the count would depend on what was worked out before
@@ -74,7 +74,7 @@ def within_budget(work: Callable[[], Result], times: float = 1) -> Result | None
         return work()
     except TossupError:
         raise
-    except (_Spent, Exception):  # SymPy gives up with errors of many kinds
+    except (_OverBudget, Exception):  # SymPy gives up with errors of many kinds
         return None
     finally:
         sys.settrace(tracer)
@@ -93,7 +93,7 @@ def definite(f: Expr, *limits: Limit, points: Sequence[Point] = ()) -> Expr:
     if not points:
         symbols = sorted(sp.Integral(f, *left).free_symbols, key=str)
         points = [{s: sp.S(n + 2 * k) for k, s in enumerate(symbols)} for n in (2, 3)]
-    while left and f not in ENDLESS:
+    while left and f not in NOT_FINITE:
         work = f, left[0], inside(left[1:], points)
         # Limits are slow, so a pole with a small factor is looked for only if all else fails.
         inner = _divergence(*work, least=1e9) or _closed(*work)
@@ -155,8 +155,8 @@ def _closed(f: Expr, limit: Limit, points: Sequence[Point]) -> Expr | None:
         least, most = real_value(low, points[0]), real_value(high, points[0])
         a, b = (between(least, most, share) for share in SHARES[1:3])
         part = primitive.subs(x, b) - primitive.subs(x, a)
-        endless = sum(end for end in (top, -bottom) if end.is_infinite)
-        return endless if agrees(part, f, (x, a, b), points[0]) else None
+        infinite = sum(end for end in (top, -bottom) if end.is_infinite)
+        return infinite if agrees(part, f, (x, a, b), points[0]) else None
     result = tidy(at_point(top - bottom, points[0]))
     is_right = not result.has(*_NOT_PLAIN) and all(agrees(result, f, limit, p) for p in points)
     return result if is_right else None

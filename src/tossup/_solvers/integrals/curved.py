@@ -23,10 +23,10 @@ from tossup._solvers.integrals.closed import (
     inside,
     within_budget,
 )
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
 from tossup._solvers.integrals.zeros import singularities
 
-Cases = list[tuple[Expr, Cell]]
+ValuesByCell = list[tuple[Expr, Cell]]
 MOST_DRAWS, MOST_CELLS, ORDERS_TRIED = 3, 60, 2
 
 
@@ -48,7 +48,7 @@ def integrate_region(
     >>> integrate_region(1, [b, c], [b > 0, b < 1, c > 0, c < 1, b**2 > 4 * c], evaluate=False)
     Integral(1, (c, 0, b**2/4), (b, 0, 1))
     """
-    region = _Region(f, variables, inequalities, given)
+    region = _CurvedIntegral(f, variables, inequalities, given)
     cases, found = region.best()
     if not evaluate:
         cases = region.cases(found, lambda f, *limits, points: sp.Integral(f, *limits))
@@ -57,13 +57,13 @@ def integrate_region(
 
 def by_cells(
     f: Expr, variables: Sequence[Symbol], inequalities: Sequence[Relational], *outer: Symbol
-) -> Cases:
+) -> ValuesByCell:
     """The integral as a function of the outer variables: its formula on each of their cells."""
-    region = _Region(f, variables, inequalities, (), outer)
+    region = _CurvedIntegral(f, variables, inequalities, (), outer)
     return region.without_symbols(region.best()[0], len(outer))
 
 
-class _Region:
+class _CurvedIntegral:
     def __init__(
         self,
         f: Expr,
@@ -93,7 +93,7 @@ class _Region:
             [_fewer_angles(g.xreplace(real)) for g in gs] for gs in (walls, known)
         )
 
-    def best(self) -> tuple[Cases, list[Cell]]:
+    def best(self) -> tuple[ValuesByCell, list[Cell]]:
         """The integral and its cells, in an order of integration that has a closed form if any."""
         options, failure, fallback = [], None, None
         for order in permutations(self._variables):
@@ -136,7 +136,7 @@ class _Region:
                 if exponent.has(x) and exponent.is_polynomial(x) and not is_bounded:
                     yield sp.LC(exponent, x)
 
-    def cases(self, found: list[Cell], integral: Callable[..., Expr]) -> Cases:
+    def cases(self, found: list[Cell], integral: Callable[..., Expr]) -> ValuesByCell:
         """The sum of the integrals over the cells, for each cell of the symbols."""
         n, cases = len(self._variables), []
         groups: dict[Cell, list[Cell]] = {}
@@ -148,12 +148,12 @@ class _Region:
                 integral(at_point(self._f, inside(cell, points)[0]), *cell, points=points)
                 for cell in group
             ]
-            endless = [part for part in parts if part in ENDLESS]
-            value = tidy(sp.Add(*(endless or parts))) if integral is definite else sp.Add(*parts)
+            infinite = [part for part in parts if part in NOT_FINITE]
+            value = tidy(sp.Add(*(infinite or parts))) if integral is definite else sp.Add(*parts)
             cases.append((value, outer))
         return cases
 
-    def without_symbols(self, cases: Cases, n: int) -> Cases:
+    def without_symbols(self, cases: ValuesByCell, n: int) -> ValuesByCell:
         """The cases by their n innermost variables, provided that the others make no cases."""
         whole = cells(self._symbols[:-n], self._known)
         if self._condition not in (sp.true, sp.false) or any([c[n:]] != whole for _, c in cases):
@@ -164,18 +164,18 @@ class _Region:
         named = (sp.Tuple(value, cell[:n]).xreplace(self._names) for value, cell in cases)
         return [(value, tuple(map(tuple, cell))) for value, cell in named if self._condition]
 
-    def joined(self, cases: Cases) -> Expr:
+    def joined(self, cases: ValuesByCell) -> Expr:
         """The cases as one formula."""
         whole = cells(self._symbols, self._known)
         edges = {(x, end) for x, *ends in whole[0] for end in ends} if len(whole) == 1 else set()
         pieces = []
-        for value, cell in sorted(cases, key=lambda case: case[0] in ENDLESS):
+        for value, cell in sorted(cases, key=lambda case: case[0] in NOT_FINITE):
             tests = []
             for x, low, high in reversed(cell):
                 for end, test, strict in ((low, sp.Ge, sp.Gt), (high, sp.Le, sp.Lt)):
                     if end.is_finite is not False and (x, end) not in edges:
                         # A formula holds at its end by continuity, unless it is singular there.
-                        is_open = value.subs(x, end).has(sp.zoo, *ENDLESS)
+                        is_open = value.subs(x, end).has(sp.zoo, *NOT_FINITE)
                         tests.append((strict if is_open else test)(x, end, evaluate=False))
             pieces.append((value.xreplace(self._names), sp.And(*tests).xreplace(self._names)))
         return sp.Piecewise((sp.Piecewise(*pieces, (0, True)), self._condition), (0, True))

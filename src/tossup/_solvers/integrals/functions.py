@@ -18,7 +18,7 @@ from tossup._model.continuous.laws import Law
 from tossup._solvers.integrals import outcomes
 from tossup._solvers.integrals.cases import (
     Case,
-    Piece,
+    FormulaPiece,
     Walls,
     every_case,
     in_cases,
@@ -28,9 +28,9 @@ from tossup._solvers.integrals.cases import (
 from tossup._solvers.integrals.closed import NoFormula, between, one_sided_limit, within_budget
 from tossup._solvers.integrals.curved import integrate_region
 from tossup._solvers.integrals.integrate import facts, total
-from tossup._solvers.integrals.paths import Comparison, TurnPath, draws_in, holds_draw
+from tossup._solvers.integrals.paths import Inequality, TurnPath, draws_in, holds_draw
 from tossup._solvers.integrals.region import ONE
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
 from tossup.errors import TossupError
 from tossup.turn import Outcome
 
@@ -45,13 +45,13 @@ def amount(outcome: Outcome, wanted: str) -> Expr:
 
 
 class Functions:
-    """Those of one outcome, each worked out when it is first needed. Their variable is X."""
+    """An outcome's cdf, density and quantiles in the variable X, each found when first needed."""
 
     def __init__(self, paths: Sequence[TurnPath]) -> None:
         self._paths, self._facts = paths, facts(paths)
 
     def _below(self, x: Expr) -> list[TurnPath]:
-        tests = (Comparison(x, amount(p.to.outcome, "cdf"), holds=False) for p in self._paths)
+        tests = (Inequality(x, amount(p.to.outcome, "cdf"), holds=False) for p in self._paths)
         pairs = zip(self._paths, tests, strict=True)
         return [path._replace(comparisons=(*path.comparisons, test)) for path, test in pairs]
 
@@ -104,7 +104,7 @@ class Functions:
         """The density of the part that is not in atoms."""
         return joined(self._pdf_cases, None, self._facts)
 
-    def _pieces(self, cases: Sequence[tuple[Walls, Expr]]) -> list[Piece]:
+    def _pieces(self, cases: Sequence[tuple[Walls, Expr]]) -> list[FormulaPiece]:
         if (pieces := intervals(cases, X, self._facts)) is None:
             raise NoFormula("its density comes in cases that depend on the symbols")
         return pieces
@@ -232,7 +232,7 @@ def _reaches(chance: Expr, q: Expr) -> bool:
     return bool(verdict)
 
 
-def _root(piece: Piece, q: Expr) -> Expr:
+def _root(piece: FormulaPiece, q: Expr) -> Expr:
     """Where the cdf is q. It is analytic and rising on the piece, so there is one such point."""
     gap = piece.formula - q
     point = _sample(sp.Tuple(gap, piece.low, piece.high))
@@ -277,7 +277,7 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
             "The integral of the density is finite only for some values of its symbols. "
             "Declare them positive=True, or use numbers."
         )
-    if whole == 0 or whole in ENDLESS:
+    if whole == 0 or whole in NOT_FINITE:
         raise TossupError(
             f"The integral of the density is {whole}, so it cannot be scaled to be 1. "
             "Give a formula whose integral over the range is finite and above 0."
@@ -285,7 +285,7 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
     return {_law(f / a, lo, hi): a / whole for (f, lo, hi), a in areas.items()}
 
 
-def _check_heights(piece: Piece) -> None:
+def _check_heights(piece: FormulaPiece) -> None:
     """Look between the zeros, if they can be found, and at many other points too."""
     formula, low, high = (part.xreplace(_sample(sp.Tuple(*piece))) for part in piece)
     if not (low < high):

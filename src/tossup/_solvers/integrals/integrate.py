@@ -26,8 +26,8 @@ from tossup._solvers.integrals.poisson import over_counts
 from tossup._solvers.integrals.polytope import Polytope
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, linear_form
 from tossup._solvers.integrals.simplex import over_polytope
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
-from tossup._solvers.integrals.terms import Term, is_term_in, terms_of
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
+from tossup._solvers.integrals.terms import ExpMonomial, is_term_in, terms_of
 
 
 def integral(path: TurnPath, f: Expr = ONE) -> Expr:
@@ -38,8 +38,8 @@ def integral(path: TurnPath, f: Expr = ONE) -> Expr:
 def total(parts: Iterable[tuple[TurnPath, Expr]], case: Case) -> Expr:
     """The sum of E[f; path] in one case of the symbols."""
     values = [_integral(path, f, case) for path, f in parts]
-    endless = [value for value in values if not value.is_Rational and value in ENDLESS]
-    return sp.Add(*endless) if endless else tidy(sp.Add(*values))
+    infinite = [value for value in values if not value.is_Rational and value in NOT_FINITE]
+    return sp.Add(*infinite) if infinite else tidy(sp.Add(*values))
 
 
 def variance(mean: Expr, square: Expr) -> Expr:
@@ -108,9 +108,9 @@ def _infinite_parts(path: TurnPath, f: Expr, case: Case) -> set[int]:
         return {sign * case.sign(constant) for sign in _infinite_parts(path, f, case)} - {0}
     terms = sp.Add.make_args(sp.expand(f, power_exp=False, log=False))
     if len(terms) > 1 and not f.is_nonnegative:
-        endless = {term: signs for term in terms if (signs := _infinite_parts(path, term, case))}
-        signs = set[int]().union(*endless.values())
-        if len(signs) < 2 or _are_independent(path, endless):  # so that they cannot cancel
+        infinite = {term: signs for term in terms if (signs := _infinite_parts(path, term, case))}
+        signs = set[int]().union(*infinite.values())
+        if len(signs) < 2 or _are_independent(path, infinite):  # so that they cannot cancel
             return signs
     factors = [factor.as_base_exp() for factor in sp.Mul.make_args(f)]
     if all(math.inf not in map(abs, region.range(base**power)) for base, power in factors):
@@ -142,7 +142,7 @@ def _iterated(path: TurnPath, f: Expr, case: Case) -> Expr:
     if (key := (path.weight, f)) not in case.memo:
         case.memo[key] = case.resolved(path.weight * f)
     f, variables, walls = case.memo[key], path.variables, path.walls
-    odd = [wall for wall in walls if not _kind(wall).is_plain]
+    odd = [wall for wall in walls if not _kind(wall).is_plain]  # curved, irrational or symbolic
     if f == 0 or any(case.sign(wall) <= 0 for wall in odd if not _kind(wall).draws):
         return sp.S.Zero
     if odd:
@@ -171,7 +171,7 @@ def _iterated(path: TurnPath, f: Expr, case: Case) -> Expr:
                 own = tuple(variable for variable in variables if variable.symbol in group)
                 inner = sp.Mul(*(factor for factor in factors if factor.has(*group)))
                 parts.append(_curved(inner, own, tuple(w for w in walls if w.has(*group)), case))
-        if not any(part in ENDLESS for part in parts):
+        if not any(part in NOT_FINITE for part in parts):
             return sp.Mul(rest, *parts)
     return _iterated(path._replace(weight=ONE), ONE, case) and sp.oo  # the path may be empty
 
@@ -214,7 +214,7 @@ def _not_polyhedral(
 
 
 @lru_cache(maxsize=1024)
-def _terms(f: Expr, variables: tuple[Variable, ...]) -> dict[Term, Expr]:
+def _terms(f: Expr, variables: tuple[Variable, ...]) -> dict[ExpMonomial, Expr]:
     density = sp.Mul(*(law.density(x) for x, law in variables))
     return terms_of(f * density, [x for x, _ in variables])
 
@@ -223,7 +223,7 @@ Blocks = list[tuple[Polytope, tuple[Expr, ...], tuple[tuple[Expr, ...], ...]]]
 
 
 def _blocks(walls: Sequence[Expr], odd: Sequence[Expr]) -> Blocks | None:
-    """For each set of linked draws: its polytope, its draws, and its odd walls, still to be cut."""
+    """For each set of linked draws: its polytope, its draws, and the `odd` walls among them."""
     region = EVERYWHERE.within([wall for wall in walls if wall not in odd] if odd else walls)
     if region is None:
         return None
@@ -237,7 +237,7 @@ def _blocks(walls: Sequence[Expr], odd: Sequence[Expr]) -> Blocks | None:
     ]
 
 
-def _polyhedral(term: Term, blocks: Blocks, case: Case) -> Expr:
+def _polyhedral(term: ExpMonomial, blocks: Blocks, case: Case) -> Expr:
     """The integral of one term is a product, with a factor for each block."""
     of_draw, values = {x: (power, slope) for x, power, slope in term}, []
     for polytope, draws, walls in blocks:
@@ -279,4 +279,4 @@ def _in_all_cases(
     # A density's area may be an Integral. Left in f, it would be worked out at each node.
     scale = sp.Mul(*(g for g in sp.Mul.make_args(f) if g.has(sp.Integral) and not g.free_symbols))
     value = curved.integrate_region(f / scale, draws, [w > 0 for w in walls], given)
-    return value if value in ENDLESS else scale * value
+    return value if value in NOT_FINITE else scale * value

@@ -39,13 +39,13 @@ from tossup._solvers.integrals.renewal import (
     in_order,
     points_in,
 )
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
 from tossup.turn import End, State
 
 MOST_REPLAYS = 30  # one for each form, and one more each time that its range grows
 Lister = Callable[[tuple[State, list[Variable]]], list[TurnPath]]  # a turn's paths from a form
-Paths = dict[Hashable, list[TurnPath]]  # by form
-Reward = Callable[[TurnPath], Expr]
+PathsByForm = dict[Hashable, list[TurnPath]]  # by form
+PathReward = Callable[[TurnPath], Expr]
 
 
 class FirstStep(NamedTuple):
@@ -67,7 +67,7 @@ class Loop:
         self.paths_of, self.values = paths_of, values
         self.start = Piece(start, sp.S.Zero, sp.S.One)
         self.ranges: dict[Hashable, Piece] = {start: self.start}
-        self.paths: Paths = {}
+        self.paths: PathsByForm = {}
         self._moves: dict[Hashable, list[Transition]] = {}
         self._solved: dict[Hashable, Values] = {}
         waiting = {start: None}
@@ -133,7 +133,7 @@ class Loop:
         """E[reward; path], as a function of X."""
         f, walls = self._integrand(form, path)
         found = by_cells(f * reward, [x for x, _ in path.variables], [g > 0 for g in walls], X)
-        if any(value in ENDLESS for value, _ in found):
+        if any(value in NOT_FINITE for value, _ in found):
             raise NoFormula("one turn of its loop has no finite mean")
         return [(Piece(form, low, high), value) for value, ((_, low, high),) in found]
 
@@ -141,7 +141,7 @@ class Loop:
     def moves(self) -> list[Transition]:
         return [move for moves in self._moves.values() for move in moves]
 
-    def gains(self, reward: Reward, paths: Paths | None = None) -> Gains:
+    def gains(self, reward: PathReward, paths: PathsByForm | None = None) -> Gains:
         """The mean reward of one turn, from each state."""
         found: list[tuple[Piece, Expr]] = []
         for form, own in (paths or self.paths).items():
@@ -151,7 +151,7 @@ class Loop:
             found += [g for p in own if reward(p) != 0 for g in self._mean(form, p, reward(p))]
         return found
 
-    def checked_gains(self, reward: Reward, paths: Paths | None = None) -> Gains:
+    def checked_gains(self, reward: PathReward, paths: PathsByForm | None = None) -> Gains:
         """The same, once |reward| is known to have a finite total, so that no ∞ - ∞ is hidden."""
 
         def size(path: TurnPath) -> Expr:

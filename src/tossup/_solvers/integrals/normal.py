@@ -22,11 +22,11 @@ from tossup._solvers.integrals.curved import integrate_region
 from tossup._solvers.integrals.simplify import tidy
 
 Normals = tuple[Symbol, ...]
-Given = tuple[Relational, ...]  # what is known about the symbols
+Facts = tuple[Relational, ...]  # what is known about the symbols
 MOST_DEGREE = 12  # of a moment
 
 
-def expectation(f: Expr, zs: Normals, walls: Walls, given: Given = ()) -> Expr:
+def expectation(f: Expr, zs: Normals, walls: Walls, given: Facts = ()) -> Expr:
     """The mean of f where the walls are positive, and of 0 elsewhere.
 
     >>> x, y = zs = sp.symbols("x y")
@@ -83,14 +83,14 @@ def _split(term: Expr, zs: Normals) -> tuple[Expr, Expr] | None:
     return polynomial, exponent
 
 
-def _tilted(p: Expr, exponent: Expr, zs: Normals, walls: Walls, given: Given) -> Expr:
+def _tilted(p: Expr, exponent: Expr, zs: Normals, walls: Walls, given: Facts) -> Expr:
     """E[p exp(exponent); walls], by completing the square."""
     shift = {z: z + exponent.diff(z) for z in zs}
     scale = sp.exp(_offset(exponent, zs) + _dot(exponent, exponent, zs) / 2)
     return scale * _mean(p.xreplace(shift), zs, [g.xreplace(shift) for g in walls], given)
 
 
-def _mean(p: Expr, zs: Normals, walls: Sequence[Expr], given: Given) -> Expr:
+def _mean(p: Expr, zs: Normals, walls: Sequence[Expr], given: Facts) -> Expr:
     """E[p; all the walls are positive], for a polynomial p."""
     units: dict[Expr, Expr] = {}  # of each direction, the wall that binds
     condition = sp.true
@@ -115,7 +115,7 @@ def _mean(p: Expr, zs: Normals, walls: Sequence[Expr], given: Given) -> Expr:
 
 
 @lru_cache(maxsize=4096)
-def _moment(powers: tuple[int, ...], zs: Normals, walls: Walls, given: Given) -> Expr:
+def _moment(powers: tuple[int, ...], zs: Normals, walls: Walls, given: Facts) -> Expr:
     """E[the monomial; walls], where each wall has variance 1."""
     if not any(powers):
         return _chance(zs, walls, given)
@@ -132,7 +132,7 @@ def _moment(powers: tuple[int, ...], zs: Normals, walls: Walls, given: Given) ->
     return total
 
 
-def _chance(zs: Normals, walls: Walls, given: Given) -> Expr:
+def _chance(zs: Normals, walls: Walls, given: Facts) -> Expr:
     """The chance that all the walls, each of variance 1, are positive."""
     offsets = [_offset(g, zs) for g in walls]
     if len(walls) < 2:
@@ -151,7 +151,7 @@ def _chance(zs: Normals, walls: Walls, given: Given) -> Expr:
     return _integrated(sp.S.One, zs, walls, given)
 
 
-def _integrated(f: Expr, zs: Normals, walls: Sequence[Expr], given: Given) -> Expr:
+def _integrated(f: Expr, zs: Normals, walls: Sequence[Expr], given: Facts) -> Expr:
     parts = _fewer_directions(sp.Tuple(f, *walls), zs)
     used = sorted(parts.free_symbols - (sp.Tuple(f, *walls).free_symbols - set(zs)), key=str)
     r = sp.Dummy("r", positive=True)

@@ -42,7 +42,7 @@ def mean(paths: Paths, f: Callable[[Outcome], Expr]) -> Expr:
 
 
 def existing(value: Expr, what: str) -> Expr:
-    """A mean that is a number, or infinite."""
+    """The value, unless it is `nan`, as a mean that does not exist is."""
     if value is sp.nan:
         raise TossupError(
             f"The mean of the {what} does not exist: its positive and negative parts are both "

@@ -81,7 +81,7 @@ def walls_of(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     return -gap, gap
 
 
-class Comparison(NamedTuple):
+class Inequality(NamedTuple):
     """`left < right`, and whether that holds on the path."""
 
     left: Expr
@@ -100,7 +100,7 @@ class TurnPath(NamedTuple):
     """
 
     variables: tuple[Variable, ...]
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[Inequality, ...]
     weight: Expr
     to: State | End
     score: Expr = sp.S.Zero
@@ -119,7 +119,7 @@ class TurnPath(NamedTuple):
 
     def where(self, wall: Expr) -> TurnPath:
         """The part of the path on which a formula is positive."""
-        return self._replace(comparisons=(*self.comparisons, Comparison(sp.S.Zero, wall, True)))
+        return self._replace(comparisons=(*self.comparisons, Inequality(sp.S.Zero, wall, True)))
 
     @property
     def is_continuous(self) -> bool:
@@ -142,7 +142,7 @@ class TurnPath(NamedTuple):
         variables = tuple(
             Variable(x, Law(kind, tuple(map(put, given)))) for x, (kind, given) in self.variables
         )
-        comparisons = tuple(Comparison(put(a), put(b), holds) for a, b, holds in self.comparisons)
+        comparisons = tuple(Inequality(put(a), put(b), holds) for a, b, holds in self.comparisons)
         to = read_result(with_parts(self.to, put))
         return TurnPath(variables, comparisons, put(self.weight), to, put(self.score), *self[-2:])
 

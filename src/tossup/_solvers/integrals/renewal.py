@@ -1,4 +1,4 @@
-"""The first-step equation of a loop that carries one number x, and its solution.
+"""The renewal equation: the first-step equation of a loop that carries one number x.
 
     f(x) = gain(x) + sum of integrals of kernel(x, y) f(y) dy + sum of chance(x) f(x + shift)
 

@@ -139,7 +139,7 @@ def _expanded(corners: Sequence[Vector], powers: Sequence[int]) -> dict[tuple[in
 
 @lru_cache(maxsize=4096)
 def _divided_difference(nodes: frozenset[tuple[Expr, int]]) -> Expr:
-    """That of exp, at distinct numbers that are each taken so many times: a sum of residues."""
+    """The divided difference of exp at nodes with these multiplicities, as a sum of residues."""
     total = sp.S.Zero
     for node, times in nodes:
         series = [1 / sp.factorial(k) for k in range(times)]  # of exp(z) / Π (z + gap)**n about 0

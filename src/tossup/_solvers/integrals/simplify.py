@@ -8,7 +8,7 @@ from itertools import combinations
 import sympy as sp
 from sympy import Expr
 
-ENDLESS = (sp.oo, -sp.oo, sp.nan)
+NOT_FINITE = (sp.oo, -sp.oo, sp.nan)
 MOST_DEGREE = 60
 
 
@@ -23,7 +23,7 @@ def tidy(formula: Expr) -> Expr:
     expanded = sp.powsimp(sp.expand(formula, power_exp=False), combine="exp").replace(
         sp.exp, lambda u: sp.exp(u if u.is_polynomial() else min(u, sp.factor(u), key=sp.count_ops))
     )
-    if formula.is_number or formula.has(*ENDLESS):
+    if formula.is_number or formula.has(*NOT_FINITE):
         return formula if sp.denom(formula).has(sp.Add, sp.cos) else expanded
     exponentials = list(expanded.atoms(sp.exp))
     terms = sp.collect(expanded, exponentials, sp.factor, exact=True) if exponentials else expanded

@@ -25,6 +25,7 @@ from tossup._model.events import Event
 from tossup._model.free_variables import unchanging
 from tossup._model.graph import Graph
 from tossup._model.limits import Limits
+from tossup._model.moves import Move
 from tossup._model.question import NOT_GIVEN, Question
 from tossup._model.rules import in_order
 from tossup._model.state_space import explore
@@ -37,8 +38,8 @@ from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.integrate import facts
 from tossup._solvers.integrals.loops import Loop
 from tossup._solvers.integrals.paths import CarriedDraw, TurnPath, holds_draw
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
-from tossup._solvers.integrals.turns import Move, Scoring, mean_score, moves_of, take
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
+from tossup._solvers.integrals.turns import Scoring, mean_score, moves_of, take
 from tossup._solvers.linear.solver import FiniteSolver
 from tossup.density import Density
 from tossup.luck import Luck
@@ -66,7 +67,7 @@ class Ending(Enum):
 
 @dataclass(frozen=True)
 class Carrying:
-    """What the chain has in place of a state that holds a draw: how its game is going to go."""
+    """Stands for a state that holds a draw: the game will reach `to` after `turns_left` turns."""
 
     turns_left: int
     to: State | End
@@ -268,12 +269,12 @@ class IntegralSolver:
         return [*map(formula, range(len(several[0])))] if several else formula(None)
 
     def _score(self, case: Case, *, is_variance: bool) -> Expr:
-        """By the law of total variance: that of the moves' means, plus the mean of their own."""
-        endless = []
+        """The score's mean, or its variance Var(E[S | moves]) + E[Var(S | moves)]."""
+        infinite = []
 
         def finite(value: Expr) -> Expr:
-            endless.extend([value] * (value in ENDLESS))
-            return sp.S.Zero if value in ENDLESS else value
+            infinite.extend([value] * (value in NOT_FINITE))
+            return sp.S.Zero if value in NOT_FINITE else value
 
         def spread(moment: Callable[[int], Expr]) -> Expr:
             return tidy(finite(moment(2)) - finite(moment(1)) ** 2)
@@ -285,11 +286,11 @@ class IntegralSolver:
         value = means.answer((question.Variance if is_variance else question.Mean)("score"))
         if is_variance:
             value += self._chain(case, spread).answer(question.Mean("score"))
-        if endless and self._is_conditioned:
+        if infinite and self._is_conditioned:
             raise NoFormula("the score of one turn has no finite mean or variance")
-        drift = [value] * (value in ENDLESS and not is_variance)  # of a game that never ends
-        total = outcomes.existing(sp.Add(*endless, *drift), "score")
-        return value if not endless else abs(total) if is_variance else total
+        drift = [value] * (value in NOT_FINITE and not is_variance)  # of a game that never ends
+        total = outcomes.existing(sp.Add(*infinite, *drift), "score")
+        return value if not infinite else abs(total) if is_variance else total
 
     def _ending_paths(self) -> list[TurnPath]:
         """The paths that end the game, each with the chance that the game goes that way."""
@@ -305,7 +306,7 @@ class IntegralSolver:
         return [path for path in found if path.weight != 0]
 
     def _visits(self, state: State) -> Expr:
-        """0 if they are endless, since no game then ends from that state."""
+        """The expected visits, or 0 if they are infinite, since no game then ends from there."""
 
         def visits(chain: FiniteSolver | None) -> Expr:
             if not chain or state not in chain.graph().states:

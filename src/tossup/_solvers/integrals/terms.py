@@ -11,7 +11,7 @@ from sympy import Expr, Symbol
 from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.paths import draws_in
 
-Term = tuple[tuple[Symbol, int, Expr], ...]  # each variable, with its power and its slope
+ExpMonomial = tuple[tuple[Symbol, int, Expr], ...]  # each variable, with its power and its slope
 
 MOST_TERMS = 20_000
 
@@ -28,7 +28,7 @@ def is_term_in(f: Expr, x: Symbol) -> bool:
     return not draws_in(base) and not draws_in(power.diff(x))
 
 
-def terms_of(f: Expr, variables: Sequence[Symbol]) -> dict[Term, Expr]:
+def terms_of(f: Expr, variables: Sequence[Symbol]) -> dict[ExpMonomial, Expr]:
     """The coefficient of each term.
 
     >>> x, t = sp.symbols("x t")
@@ -57,7 +57,7 @@ def terms_of(f: Expr, variables: Sequence[Symbol]) -> dict[Term, Expr]:
     else:
         term = tuple((x, 0, power.diff(x) * sp.log(base)) for x in variables)
         pairs = [(term, f.xreplace(dict.fromkeys(variables, zero)))]
-    terms: dict[Term, Expr] = {}
+    terms: dict[ExpMonomial, Expr] = {}
     for term, coefficient in pairs:
         terms[term] = terms.get(term, 0) + coefficient
     return {term: coefficient for term, coefficient in terms.items() if coefficient != 0}

@@ -15,33 +15,25 @@ import sympy as sp
 from sympy import Expr
 
 from tossup._model.continuous.stand_in import StandIn, stand_ins
-from tossup._solvers.integrals.backend import Elsewhere, Formulas, PathLister
+from tossup._model.moves import Move
+from tossup._solvers.integrals.backend import Formulas, PathLister, SkipPath
 from tossup._solvers.integrals.cases import Case, in_cases
 from tossup._solvers.integrals.closed import NoFormula
 from tossup._solvers.integrals.integrate import facts, total
 from tossup._solvers.integrals.paths import CarriedDraw, TurnPath, holds_draw
 from tossup._solvers.integrals.region import ONE
-from tossup._solvers.integrals.simplify import ENDLESS, tidy
+from tossup._solvers.integrals.simplify import NOT_FINITE, tidy
 from tossup.chooser import RIVAL, YOU, Chooser
 from tossup.errors import RuleError, TossupError
 from tossup.luck import Luck
 from tossup.turn import End, State, Turn
 
-
-class Move(NamedTuple):
-    """Where a turn leads, and what it flips and scores on the way."""
-
-    to: State | End
-    flips: int
-    score: Expr
-
-
-Moves = tuple[tuple[Move, ...], tuple[Expr, ...]]  # and their chances
+MoveOdds = tuple[tuple[Move, ...], tuple[Expr, ...]]  # the moves, and their chances
 Scoring = Callable[[Callable[[int], Expr]], Expr]  # a move's score, from the moments of its paths'
 
 
 def mean_score(moment: Callable[[int], Expr]) -> Expr:
-    """The score that keeps every expected total right."""
+    """A move scores the mean of its paths' scores, which leaves expected totals unchanged."""
     return moment(1)
 
 
@@ -51,7 +43,7 @@ def moves_of(
     case: Case | None = None,
     *,
     is_whole: bool = True,
-) -> Moves:
+) -> MoveOdds:
     """The moves that can happen. Unless the paths are a whole turn, their chances are scaled."""
 
     def summed(group: Iterable[TurnPath], power: int) -> Expr:
@@ -70,7 +62,7 @@ def moves_of(
         def moment(k: int, group: Any = group, chance: Expr = chance, fixed: Any = fixed) -> Expr:
             if fixed is not None:
                 return fixed**k
-            return mass if (mass := summed(group, k)) in ENDLESS else tidy(mass / chance)
+            return mass if (mass := summed(group, k)) in NOT_FINITE else tidy(mass / chance)
 
         moves.append(Move(to, flips, scoring(moment) if scoring else sp.S.Zero))
         chances.append(chance)
@@ -103,7 +95,7 @@ def _check_total(whole: Expr) -> None:
         )
 
 
-def take(moves: Moves, luck: Luck) -> State | End:
+def take(moves: MoveOdds, luck: Luck) -> State | End:
     """Make one of the moves."""
     to, flips, score = luck.choose(moves[0], chances=moves[1])
     if flips:
@@ -117,7 +109,7 @@ class _Asking(BaseException):
     """A choice, which ends a stage. The arguments are the side, the options and what it knows."""
 
 
-class _Choice(NamedTuple):
+class _Pending(NamedTuple):
     side: int
     options: tuple[Hashable, ...]
     knowing: Hashable
@@ -129,9 +121,9 @@ class Integrated:
     def __init__(self, turn: Turn, *, is_paid: bool = False) -> None:
         self.__name__ = getattr(turn, "__name__", "turn")
         self._turn, self._is_paid, self._sides = turn, is_paid, 0
-        self._made: tuple[tuple[_Choice, Hashable], ...] = ()
+        self._made: tuple[tuple[_Pending, Hashable], ...] = ()
         self._listers: dict[Hashable, PathLister] = {}
-        self._stages: dict[Hashable, tuple[Moves, bool]] = {}
+        self._stages: dict[Hashable, tuple[MoveOdds, bool]] = {}
 
     def __call__(self, state: State, luck: Luck, *choosers: Chooser) -> State | End:
         self._sides, self._made = len(choosers), ()
@@ -140,29 +132,29 @@ class Integrated:
                 self._stages[state, self._made] = self._stage(state)
             moves, is_sure = self._stages[state, self._made]
             to = moves[0][0].to if is_sure else take(moves, luck)
-            if type(to) is not _Choice:
+            if type(to) is not _Pending:
                 return to
             option = choosers[to.side == RIVAL].choose(to.options, knowing=to.knowing)
             self._made += ((to, option),)
 
-    def _stage(self, state: State) -> tuple[Moves, bool]:
+    def _stage(self, state: State) -> tuple[MoveOdds, bool]:
         """The moves that follow the choices made, and whether that is a choice with no luck."""
         if self._made not in self._listers:
             self._listers[self._made] = PathLister(self._take, self._turn)
         paths = (lister := self._listers[self._made])(state)
-        if len(self._stages).bit_count() < 2:  # nothing says which state is the last
+        if len(self._stages).bit_count() < 2:  # audit at powers of 2: any may be the last
             lister.audit()
         for path in (path for path in paths if path.is_continuous):
             if type(path.to) is not End:
                 raise CarriedDraw
             raise NoFormula("only solve takes an outcome that is a continuous draw")
         paths = [
-            p._replace(score=sp.S.Zero, flips=0) if type(p.to) is _Choice else p for p in paths
+            p._replace(score=sp.S.Zero, flips=0) if type(p.to) is _Pending else p for p in paths
         ]
         moves = moves_of(paths, is_whole=not self._made)
-        if any(move.score in ENDLESS for move in moves[0]):
+        if any(move.score in NOT_FINITE for move in moves[0]):
             raise NoFormula("the score of one turn has no finite mean")
-        return moves, len(paths) == 1 and type(paths[0].to) is _Choice and not paths[0].variables
+        return moves, len(paths) == 1 and type(paths[0].to) is _Pending and not paths[0].variables
 
     def _take(self, backend: Formulas, state: State, luck: Luck) -> State | End:
         waiting = list(self._made)
@@ -178,16 +170,16 @@ class Integrated:
                 raise _Asking(side, options, knowing)
             choice, option = waiting.pop(0)
             if choice != (side, options, knowing):
-                raise Elsewhere
+                raise SkipPath
             return option
 
         choosers = [Chooser(side, decide) for side in (YOU, RIVAL)[: self._sides]]
         try:
             result = self._turn(state, luck, *choosers)
         except _Asking as asking:
-            return _Choice(*asking.args)
+            return _Pending(*asking.args)
         if waiting:
-            raise Elsewhere
+            raise SkipPath
         if self._is_paid and type(result) is End and type(result.outcome) is StandIn:
             luck.score(result.outcome)
             return End(0)

@@ -106,9 +106,7 @@ class FiniteSolver:
         )
 
     def _ends_in(self, event: Event) -> frozenset[int]:
-        return frozenset(
-            self.outcomes[outcome] for outcome in events.matching(event, self.outcomes)
-        )
+        return frozenset(self.outcomes[x] for x in events.matching(event, self.outcomes))
 
     def _by_state(self, event: Event) -> dict[State, Expr]:
         chances = self._system.chances_by_node(self._ends_in(event))

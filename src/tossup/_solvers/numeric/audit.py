@@ -15,10 +15,10 @@ from tossup.luck import Luck
 from tossup.turn import Turn
 
 REPEATS = 12  # of one game's turn
-FEW, MANY = 16, 4_096  # games, to find a flip that is tested oddly, and to see if it matters
+FEW, MANY = 16, 4_096  # games, to find a flip that `Side` reports, and to see if it matters
 
 
-class Audit(Arrays):
+class BatchAudit(Arrays):
     """It has a generator of its own, so the simulation's games do not depend on it."""
 
     def __init__(self, turn: Turn) -> None:

@@ -75,7 +75,7 @@ class Boxes(NamedTuple):
         return Fraction(sum(n << k for k, n in enumerate(reversed(boxes))), 1 << len(boxes) - 1)
 
 
-class _Parted(BaseException):
+class _BoxesSplit(BaseException):
     """The boxes have gone different ways. No `except Exception` in a turn may swallow this."""
 
 
@@ -151,7 +151,7 @@ class BoxSearch(Backend):
                     f"the outcome is continuous, but {WORK} gives the chances of separate "
                     "outcomes. End with a comparison, such as End(x < 1/2), or use game.simulate()."
                 )
-        except _Parted:
+        except _BoxesSplit:
             return
         except Exception as error:
             blame(error, self._turn, state)
@@ -186,7 +186,7 @@ class BoxSearch(Backend):
             self._wait((*self._script, int(way)), self._weight, self._boxes.part(ways == way))
         if sides:
             self._wait(self._script, self._weight, self._boxes.part(straddles).halved(sides))
-        raise _Parted
+        raise _BoxesSplit
 
     def is_less(self, first: Interval, second: Interval) -> bool:
         def ways() -> Any:
@@ -216,7 +216,7 @@ class BoxSearch(Backend):
             for pick, weight in zip(odds.picks, odds.weights, strict=True):
                 chance = Fraction(int(weight), int(odds.total))
                 self._wait((*self._script, pick), self._weight * chance, self._boxes)
-            raise _Parted
+            raise _BoxesSplit
         self._forks += 1
         return options[self._script[self._forks - 1]]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tossup._model.continuous.stand_in import StandIn
-from tossup._solvers.numeric.audit import Audit
+from tossup._solvers.numeric.audit import BatchAudit
 from tossup._solvers.numeric.batches import BLANK, Arrays, Batch, joined
 from tossup._solvers.tally import Moments, Tally
 from tossup.errors import TossupError
@@ -37,7 +37,7 @@ class ContinuousGames:
         self._arrays = Arrays(turn, generator, "game.simulate()")
         self._generator, self._tally, self._progress = generator, tally, progress
         self._max_turns = max_turns
-        self._audit = Audit(turn)
+        self._audit = BatchAudit(turn)
         self._audited: set[State] = set()
         # Once a large block has been freed, glibc keeps each batch's memory for the next.
         # Otherwise it hands the pages back, and fetching them again takes half of the time.

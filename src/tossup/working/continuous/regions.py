@@ -12,7 +12,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from tossup._document.spans import Maths, Words, listing
-from tossup._solvers.integrals.paths import Comparison, TurnPath, Variable
+from tossup._solvers.integrals.paths import Inequality, TurnPath, Variable
 from tossup._solvers.integrals.region import EVERYWHERE
 from tossup.working.shown import number
 
@@ -67,7 +67,7 @@ def _pruned(path: TurnPath) -> TurnPath:
     return path
 
 
-def _opposite(test: Comparison) -> Expr:
+def _opposite(test: Inequality) -> Expr:
     return test._replace(holds=not test.holds).wall
 
 
