@@ -34,7 +34,7 @@ class EncodedAnswer(TypedDict, total=False):
     printed: str  # The same with its floats as Python prints them, and not as fractions.
     grid: list[list[str]]  # A matrix, with "" for a blank entry.
     lines: list[str]  # Equations, or the options chosen.
-    rows: list[list[designs.Transition]]  # A design, as `designs.describe` gives it.
+    rows: list[list[designs.PlainMove]]  # A design, as `designs.describe` gives it.
     bounds: dict[str, list[float]]
     unfair: str
     picks: list[Pick]  # A strategy, and whether its arguments may have been meant otherwise.
