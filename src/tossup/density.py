@@ -156,7 +156,7 @@ class Density(RandomVariable):
         return self._functions.pdf.subs(X, _number(x))
 
     def _quantile(self, q: Expr) -> Expr:
-        return self._functions.quantile(q)
+        return self._functions.quantile(q, 1 - self._never)
 
     def mgf(self, t: Number | None = None) -> Expr:
         """The moment generating function E[exp(tX)], at a number or a symbol, by default t."""
@@ -195,14 +195,20 @@ class Density(RandomVariable):
             raise TossupError(
                 f"At most {MOST_SUMMED} draws from a density can be added. Use fewer, or simulate."
             )
-        return sum([self] * (n - 1), self) if n else Distribution({0: 1})
+        if n < 2:
+            return self if n else Distribution({0: 1})
+        half = self.total(n // 2)  # so that few densities are worked out on the way
+        return half + half + self if n % 2 else half + half
 
     def __add__(self, other: Any) -> Any:
+        return self._plus(other, 1)
+
+    def _plus(self, other: Any, sign: int) -> Any:
         from tossup._solvers.integrals.backend import turn_paths
 
         if not isinstance(other, Density | Mapping):
-            return self.map(lambda x: x + _number(other))
-        paths = turn_paths(lambda _, luck: End(luck.draw(self) + luck.draw(other)), 0)
+            return self.map(lambda x: x + sign * _number(other))
+        paths = turn_paths(lambda _, luck: End(luck.draw(self) + sign * luck.draw(other)), 0)
         return self.of(paths, self._never)
 
     __radd__ = __add__
@@ -211,7 +217,7 @@ class Density(RandomVariable):
         return self.map(lambda x: -x)
 
     def __sub__(self, other: Any) -> Any:
-        return self + -(Distribution(other) if type(other) is dict else other)
+        return self._plus(other, -1)
 
     def _shown(self) -> tuple[str, Symbol, Expr] | None:
         """Its density, or else its distribution function, if either can be found."""

@@ -137,3 +137,60 @@ def test_it_prints_each_case_with_its_own_range():
 def test_a_distribution_function_takes_the_upper_value_at_a_jump():
     capped = Density(x, (x, 0, 1)).map(lambda u: min(u, 1 / 2))
     assert capped.cdf(x).subs(x, HALF) == 1
+
+
+def test_a_symbol_may_be_the_base_or_the_exponent_of_a_draw():
+    a, flat = sp.Symbol("a", positive=True), Density(1, (x, 0, 1))
+    assert flat.map(lambda u: u**a).cdf(x).subs({a: 2, x: HALF**2}) == HALF
+    below_one = flat.map(lambda u: u**t).cdf(1)
+    assert (below_one.subs(t, -1), below_one.subs(t, 1)) == (0, 1)
+    assert Density(x ** (a - 1), (x, 0, 1)).cdf(HALF) == 2**-a
+
+
+def test_a_moment_is_finite_for_just_the_right_exponents():
+    a = sp.Symbol("a", positive=True)
+    fifth = Density(x ** (-a - 1), (x, 1, oo)).map(lambda size: size**5).mean
+    assert [fifth.subs(a, value) for value in (4, 5, 6)] == [oo, oo, 6]
+
+
+def test_ends_that_are_hard_for_quadrature():
+    assert Density(x**-1.1, (x, 1, oo)).cdf(1024) == HALF
+    assert Density(exp(-x - exp(-x)), (x, -oo, oo)).cdf(0) == exp(-1)
+
+
+def test_a_normal_density_is_known_by_its_formula():
+    five = Density(exp(x - x**2), (x, -oo, oo)).total(5)
+    assert (five.mean, five.variance, five.median) == (5 * HALF,) * 3
+
+
+def test_a_condition_of_chance_0_has_no_mean_at_the_edge_of_a_symbol():
+    mean = Density(1, (x, 0, 1)).given(lambda u: u > t).mean
+    assert (mean.subs(t, HALF), mean.subs(t, 1)) == (Rational(3, 4), sp.nan)
+
+
+def test_a_rounded_draw_equals_the_decimal():
+    assert of(lambda luck: round(luck.uniform(), 1) == 0.3)[True] == Rational(1, 10)
+
+
+def test_counts_can_be_subtracted():
+    lead = of(lambda luck: luck.poisson(3)) - of(lambda luck: luck.poisson(1))
+    assert (lead.mean, lead.variance) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    "event",
+    [lambda n: n * n == 4, lambda n: n * n > 0, lambda n: 2**n == 4, lambda n: t <= n <= t, t],
+)
+def test_a_tie_of_a_count_is_not_taken_to_have_chance_0(event):
+    with pytest.raises(TossupError, match="only a count or a sum of counts"):
+        of(lambda luck: luck.poisson(3)).chance(event)
+
+
+def test_a_count_may_be_compared_with_a_symbol_that_is_given_a_value_later():
+    solution = Game(lambda state, luck: End(luck.poisson(3) == t), 0).solve()
+    assert solution.at(t=1).chance(True) == 3 * exp(-3)
+
+
+def test_a_piecewise_with_a_gap_is_refused():
+    with pytest.raises(TossupError, match="no value from 1 to 2"):
+        Density(sp.Piecewise((x, x < 1)), (x, 0, 2))

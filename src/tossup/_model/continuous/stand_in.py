@@ -15,6 +15,7 @@ from fractions import Fraction
 from functools import partialmethod
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
+from tossup._model.canonical import Quotient
 from tossup._model.values import is_expression
 from tossup.errors import RuleError
 from tossup.turn import End
@@ -166,7 +167,7 @@ class StandIn:
     def __round__(self, digits: int | None = None) -> int | Fraction:
         if digits is not None:
             scale = Fraction(10) ** digits
-            return round(self * scale) / scale
+            return Quotient(round(self * scale) / scale)  # so that 3/10 == 0.3
         halfway: Any = self + _HALF
         nearest: int = math.floor(halfway)
         return nearest - 1 if nearest % 2 and halfway == nearest else nearest

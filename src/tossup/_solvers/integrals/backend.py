@@ -138,7 +138,7 @@ class Formulas(Backend):
 
     def is_equal(self, first: Expr, second: Expr) -> bool:
         atoms = linear_form(gap := first - second)[0]
-        if any(not x.is_integer for atom in atoms for x in draws_in(atom)):
+        if any(draws and not any(x.is_integer for x in draws) for draws in map(draws_in, atoms)):
             return False  # it has chance 0
         return super().is_equal(first, second) if holds_draw(gap) else not atoms
 

@@ -151,15 +151,23 @@ def _closed(f: Expr, limit: Limit, points: Sequence[Point]) -> Expr | None:
     top = _end(primitive, x, high, "-", points)
     if top is None or (bottom := _end(primitive, x, low, "+", points)) is None:
         return None
-    if top.is_infinite or bottom.is_infinite:  # quadrature can confirm only a finite part
+
+    def agrees_between_ends() -> bool:
         least, most = real_value(low, points[0]), real_value(high, points[0])
         a, b = (between(least, most, share) for share in SHARES[1:3])
-        part = primitive.subs(x, b) - primitive.subs(x, a)
+        return bool(agrees(primitive.subs(x, b) - primitive.subs(x, a), f, (x, a, b), points[0]))
+
+    if top.is_infinite or bottom.is_infinite:  # quadrature can confirm only a finite part
         infinite = sum(end for end in (top, -bottom) if end.is_infinite)
-        return infinite if agrees(part, f, (x, a, b), points[0]) else None
-    result = tidy(at_point(top - bottom, points[0]))
-    is_right = not result.has(*_NOT_PLAIN) and all(agrees(result, f, limit, p) for p in points)
-    return result if is_right else None
+        return infinite if agrees_between_ends() else None
+    if (result := tidy(at_point(top - bottom, points[0]))).has(*_NOT_PLAIN):
+        return None
+    if False in (verdicts := [agrees(result, f, limit, point) for point in points]):
+        return None
+    # An end may be too steep for quadrature. Powers can be trusted there, since they cannot jump.
+    is_confirmed = verdicts.count(None) < len(points) / 2
+    is_algebraic = not primitive.atoms(sp.Function)
+    return result if is_confirmed or (is_algebraic and agrees_between_ends()) else None
 
 
 def _divergence(f: Expr, limit: Limit, points: Sequence[Point], least: float) -> Expr:
@@ -187,6 +195,7 @@ def _end(f: Expr, x: Symbol, end: Expr, side: str, points: Sequence[Point]) -> E
     """The limit of f as x tends to the end."""
     if not end.is_infinite:
         value = _factor_radicals(f.subs(x, end), points[0])
+        value = value.replace(lambda g: g.is_Pow and g.base == 0, lambda g: g.xreplace(points[0]))
         if (number := real_value(value, points[0])) is not None and number.is_finite:
             return value
 

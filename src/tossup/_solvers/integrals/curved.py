@@ -129,6 +129,7 @@ class _CurvedIntegral:
         f, variables = self._f, self._variables
         yield from (g for g in singularities(f) if g.has(*variables))
         yield from (power.exp + 1 for power in f.atoms(sp.Pow) if power.base.has(*variables))
+        yield from (n + 1 for x in variables for n in sorted(_orders(f, x), key=str))
         for term in sp.Add.make_args(sp.expand(f)):
             exponent = sp.Add(*(g.exp for g in sp.Mul.make_args(term) if isinstance(g, sp.exp)))
             for x in variables:
@@ -179,6 +180,18 @@ class _CurvedIntegral:
                         tests.append((strict if is_open else test)(x, end, evaluate=False))
             pieces.append((value.xreplace(self._names), sp.And(*tests).xreplace(self._names)))
         return sp.Piecewise((sp.Piecewise(*pieces, (0, True)), self._condition), (0, True))
+
+
+def _orders(f: Expr, x: Symbol) -> set[Expr]:
+    """The powers of x that f may behave like, near 0 or far out."""
+    if f.is_Add:
+        return set().union(*(_orders(term, x) for term in f.args))
+    if f.is_Mul:
+        first, rest = (_orders(part, x) for part in f.as_two_terms())
+        return {m + n for m in first for n in rest}
+    if f.is_Pow and not f.exp.has(x):
+        return {n * f.exp for n in _orders(f.base, x)}
+    return {sp.S.One if f == x else sp.S.Zero}
 
 
 def _fewer_angles(f: Expr) -> Expr:

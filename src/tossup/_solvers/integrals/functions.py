@@ -89,7 +89,10 @@ class Functions:
         for path in self._paths:
             draws = draws_in(amount(path.to.outcome, "density"))
             if draws and all(x.is_integer for x in draws):
-                raise TossupError("A count has no density. Ask for chance(k) or cdf(k).")
+                raise TossupError(
+                    "A count has no density. Ask for chance(k) or cdf(k). To combine it with "
+                    "another draw, make both in one turn, with luck.poisson."
+                )
         if (laws := self._laws) is None:
             return [(walls, tidy(formula.diff(X))) for walls, formula in self._cdf_cases]
 
@@ -113,9 +116,10 @@ class Functions:
     def mixture(self) -> dict[Any, Expr]:
         """The chance of each atom, and of each law of a piece of the rest."""
         if (laws := self._laws) is None:
-            laws = {}
-            for formula, low, high in (p for p in self._pieces(self._pdf_cases) if p.formula != 0):
-                mass = _area(formula, low, high, self._facts)
+            laws, rest = {}, 1 - sp.Add(*self.atoms.values())
+            pieces = [piece for piece in self._pieces(self._pdf_cases) if piece.formula != 0]
+            for formula, low, high in pieces:
+                mass = _area(formula, low, high, self._facts) if len(pieces) > 1 else rest
                 laws[_law(formula / mass, low, high)] = mass
         *others, last = chances = {**self.atoms, **laws}
         return {**chances, last: 1 - sp.Add(*(chances[part] for part in others))}
@@ -133,7 +137,8 @@ class Functions:
         whole = sp.Add(*parts, *steps)
         return in_cases(lambda case: tidy(case.resolved(whole)), known)
 
-    def quantile(self, q: Expr) -> Expr:
+    def quantile(self, q: Expr, ending: Expr) -> Expr:
+        """The least x whose cdf reaches q. `ending` is the chance of any outcome at all."""
         drawn = [amount(p.to.outcome, "quantile") for p in self._paths if p.is_continuous]
         if all(outcome.is_integer for outcome in drawn):
             return self._whole_quantile(q)
@@ -145,9 +150,8 @@ class Functions:
         if not q.is_number and len(rising) == 1 and not self.atoms:
             return _root(rising[0], q)
         for piece in (piece for piece in pieces if piece.formula != 0):
-            first, last = (
-                _limit(piece.formula, *end) for end in ((piece.low, "+"), (piece.high, "-"))
-            )
+            first = sp.S.Zero if piece.low.is_infinite else _limit(piece.formula, piece.low, "+")
+            last = ending if piece.high.is_infinite else _limit(piece.formula, piece.high, "-")
             if _reaches(first, q):
                 return piece.low
             if _reaches(last, q):
@@ -172,6 +176,12 @@ class Functions:
 
 
 def _law(formula: Expr, low: Expr, high: Expr) -> Law:
+    """The law with this density. A normal one is named, since its sums need no integrals."""
+    bell = sp.powsimp(formula.as_independent(X, as_Add=False)[1])
+    if (low, high) == (-sp.oo, sp.oo) and isinstance(bell, sp.exp):
+        slope = sp.expand(bell.exp.diff(X))
+        if not (curve := slope.diff(X)).has(X):
+            return Law("normal", (sp.cancel(-slope.subs(X, 0) / curve), sp.sqrt(-1 / curve)))
     return Law("density", (formula.xreplace({X: _OF_LAW}), _OF_LAW, low, high))
 
 
@@ -215,7 +225,7 @@ def _sample(formula: Any) -> dict[sp.Symbol, Expr]:
 
 
 def _limit(formula: Expr, end: Expr, side: str) -> Expr:
-    if not end.is_infinite and not (value := formula.subs(X, end)).has(sp.nan, sp.zoo):
+    if not (value := formula.subs(X, end)).has(sp.nan, sp.zoo):
         return value
     positive = {s: sp.Dummy(positive=True) for s in _sample(formula) if s.is_positive is None}
     if (limit := one_sided_limit(formula.xreplace(positive), X, end, side)) is None:
@@ -266,9 +276,17 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
         lambda c: c.resolved(cased) if _is_within(c, low, high) else sp.S.Zero, known
     )
     if (pieces := intervals(heights, X, known)) is None:
-        raise TossupError("The density's cases depend on its symbols. Use numbers for their ends.")
+        raise TossupError(
+            "The ends of the density's pieces could not be found. Write it as a Piecewise whose "
+            "conditions compare the variable with numbers, such as x < 1."
+        )
     areas = {}
     for piece in (piece for piece in pieces if piece.formula != 0):
+        if piece.formula is sp.nan:
+            raise TossupError(
+                f"The density has no value from {piece.low} to {piece.high}. "
+                "If it is 0 there, end its Piecewise with (0, True)."
+            )
         _check_heights(piece)
         areas[piece] = _area(*piece, known)
     whole = sp.Add(*areas.values())

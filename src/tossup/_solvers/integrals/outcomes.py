@@ -113,6 +113,8 @@ def at(paths: Paths, values: Mapping[Symbol, Expr]) -> list[TurnPath]:
                 f"With {setting}, a draw makes no sense. Choose values that make {need} positive."
             )
     found = [path.at(values) for path in paths]
+    if found and all({sp.zoo, sp.nan} & {*sp.Mul.make_args(path.weight)} for path in found):
+        raise impossible()  # they were divided by the chance of a condition
     found = [path for path in found if path.weight != 0 and path.region]
     if any(path.weight.is_negative for path in found):
         raise TossupError(f"With {setting}, a chance is negative. Keep every chance from 0 to 1.")

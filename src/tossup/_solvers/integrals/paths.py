@@ -76,6 +76,9 @@ def walls_of(left: Expr, right: Expr) -> tuple[Expr, Expr]:
         gap = sp.expand(gap * scale / math.gcd(*counts.values()))
         rest, whole = gap.as_independent(*counts, as_Add=True)
         gap = whole + sp.ceiling(rest) - sp.S.Half
+    elif any(x.is_integer for x in draws_in(gap)):
+        # No sum is taken over such a wall. The slack keeps a tie listed, so that it is refused.
+        return sp.Rational(1, 10**9) - gap, gap
     elif not counts and (gap.is_zero or not gap.is_Rational):
         gap = ONE if gap.is_positive else -ONE
     return -gap, gap

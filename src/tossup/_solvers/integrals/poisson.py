@@ -29,7 +29,7 @@ def over_counts(
     if any(law.density(x).has(*(laws.keys() - {x})) for x, law in [*counts, *others]):
         raise NoFormula("a Poisson count is an argument of another draw")
     if any(atom is not ONE and atom not in laws for wall in own for atom in linear_form(wall)[0]):
-        raise NoFormula("a Poisson count is compared with something that is not a number")
+        raise NoFormula("only a count or a sum of counts can be compared, and only with a number")
 
     def from_least(f: Expr, walls: Sequence[Expr], least: Mapping[Symbol, int]) -> Expr:
         nonlocal steps

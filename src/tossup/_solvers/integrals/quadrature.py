@@ -65,13 +65,18 @@ def quadrature(f: Expr, limits: tuple[Limit, ...], bits: int = CHECK_BITS) -> An
     return None
 
 
-def agrees(formula: Expr, f: Expr, limit: Limit, point: Point) -> bool:
-    """Whether the formula is the integral of f, with the point's values for the other symbols."""
+def agrees(formula: Expr, f: Expr, limit: Limit, point: Point) -> bool | None:
+    """Whether the formula is the integral of f, with the point's values for the other symbols.
+
+    It is None if quadrature cannot tell, as when f is as steep as x**-0.9 at 0.
+    """
     x, low, high = limit
     value = quadrature(f.xreplace(point), ((x, low.xreplace(point), high.xreplace(point)),))
     claimed = real_value(formula, point)
-    if value is None or claimed is None or not claimed.is_finite:
+    if claimed is None or not claimed.is_finite:
         return False
+    if value is None:
+        return None
     return bool(abs(claimed - value) <= abs(value) * 2.0 ** (4 - CHECK_BITS) + 1e-20)
 
 
@@ -86,4 +91,11 @@ def real_value(formula: Expr, point: Point) -> Expr | None:
 
 def _compiled(variables: Sequence[Symbol], formula: Any) -> Callable[..., Any]:
     roots = {root: root.evalf(200) for root in sp.Tuple(formula).atoms(sp.CRootOf)}
-    return sp.lambdify(variables, sp.sympify(formula).xreplace(roots), "mpmath", docstring_limit=0)
+    formula = sp.sympify(formula).xreplace(roots)
+    return sp.lambdify(variables, formula, [{"exp": _exp}, "mpmath"], docstring_limit=0)
+
+
+def _exp(u: Any) -> Any:
+    """mpmath would work without end on exp(-exp(x)), at the nodes that are far out."""
+    is_huge = mpmath.mag(u) > 4 * mpmath.mp.prec
+    return mpmath.exp(mpmath.sign(mpmath.re(u)) * mpmath.inf if is_huge else u)

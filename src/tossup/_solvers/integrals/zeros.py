@@ -151,11 +151,11 @@ def _simpler(f: Expr, x: Symbol, ranges: Ranges) -> list[Expr]:
 
 def _undo(part: Expr, value: Expr, x: Symbol, ranges: Ranges) -> list[Expr]:
     """Formulas of which one is 0 wherever the part has this value."""
-    if part.is_Pow:
+    if part.is_Pow:  # a base of 1 or an exponent of 0 gives 1, whatever x is
         if not part.base.has(x):
-            return [part.exp - sp.log(value) / sp.log(part.base)]
+            return [part.exp - sp.log(value) / sp.log(part.base), part.base - 1]
         if not part.exp.has(x):
-            return [part.base - value ** (1 / part.exp)]
+            return [part.base - value ** (1 / part.exp), part.exp]
     u = part.args[0]
     if part.func in _INVERSES:
         inverse = _INVERSES[part.func](value)
