@@ -6,9 +6,11 @@ same chance to be; the interval of a share is as wide as the size of the sample 
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
@@ -80,7 +82,9 @@ class Sample(Simulation):
             events.matching(event, [*self._counts, self._tally.kept[0].shape.outcome])
             if isinstance(event, str):  # A condition in quotes is refused only among numbers.
                 events.matching(event, [*self._counts, 0])
-            return super()._count(event)
+            if not self._is_drawn(event):
+                return super()._count(event)
+            event = partial(operator.eq, float(event))  # type: ignore[arg-type]
         drawn, test = self._drawn(), event
         assert callable(test)
         events.matching(test, drawn[:TRIED])
@@ -88,6 +92,11 @@ class Sample(Simulation):
         wins += sum(self._atoms[outcome] for outcome in events.matching(test, self._atoms))
         ended = len(drawn) + sum(self._atoms.values())
         return wins, ended - wins, ended + self._cut_off
+
+    def _is_drawn(self, event: Event) -> bool:
+        """Whether a formula in the draws came to just this number, as 0 times a draw does."""
+        plain = (each.columns[0] for each in self._tally.kept if each.shape.outcome is BLANK)
+        return isinstance(event, Real) and any(float(event) in column for column in plain)
 
     def _amounts(self) -> list[tuple[RationalScore, int]]:
         for batch in self._tally.kept:

@@ -194,3 +194,44 @@ def test_a_count_may_be_compared_with_a_symbol_that_is_given_a_value_later():
 def test_a_piecewise_with_a_gap_is_refused():
     with pytest.raises(TossupError, match="no value from 1 to 2"):
         Density(sp.Piecewise((x, x < 1)), (x, 0, 2))
+
+
+def test_a_quantile_formula_must_hold_at_every_level():
+    # The cube root of 9t - 1 is not real for small t.
+    with pytest.raises(TossupError, match="No closed form"):
+        Density(x**2, (x, -1, 2)).quantile(t)
+
+
+def test_a_root_of_a_square_may_leave_an_atom():
+    def doubled_or_0(luck):
+        u = luck.uniform(-1, 1)
+        return np.sqrt(u * u) + u
+
+    assert of(doubled_or_0).cdf(0) == HALF
+
+
+def test_formulas_that_are_always_equal_are_not_taken_to_differ():
+    def shares(luck):
+        u, v = luck.uniform(), luck.uniform()
+        return u / (u + v) + v / (u + v)
+
+    with pytest.raises(TossupError, match="equal over a range"):
+        of(shares).cdf(1)
+
+
+def test_a_count_may_be_standardised():
+    assert of(lambda luck: (luck.poisson(3) - 3) / np.sqrt(3)).cdf(0) == 13 * exp(-3)
+
+
+def test_corners_and_ends_that_are_not_linear():
+    b = sp.Symbol("b", positive=True)
+    assert Density(abs(sp.sin(x)), (x, 0, 2 * sp.pi)).cdf(3 * sp.pi / 2) == Rational(3, 4)
+    assert Density(1, (x, 0, 1 / b)).mean == 1 / (2 * b)
+    assert Density(exp(-abs(x - t) / b), (x, -oo, oo)).variance == 2 * b**2
+
+
+def test_a_count_of_0_may_leave_an_atom():
+    claims = Game(lambda state, luck: End(luck.poisson(1) * luck.uniform()), 0)
+    assert claims.simulate(10_000, seed=1).share(0) == pytest.approx(1 / np.e, abs=0.02)
+    with pytest.raises(TossupError, match="argument of another draw"):
+        of(lambda luck: luck.uniform(0, luck.poisson(1)) == 0)

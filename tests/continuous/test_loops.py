@@ -151,3 +151,13 @@ def test_random_loops_agree_with_simulation(seed):
     for question in ("turns", "payoff", "score"):
         exact = float(getattr(solution, question))
         assert exact == pytest.approx(getattr(played, question), rel=0.015, abs=0.01)
+
+
+def test_the_variance_of_a_total_that_a_coin_may_reset():
+    def turn(total, luck):
+        total = 0 if luck.flip() == "H" else total + luck.uniform()
+        return End(total) if total > 1 else total
+
+    root = exp(Rational(1, 2))
+    variance = Game(turn, start=0).solve().turns_variance
+    assert float(variance) == pytest.approx(float(2 * root * (4 - root) / (2 - root) ** 2))

@@ -97,6 +97,8 @@ class Formulas(Backend):
             raise NoFormula(f"one turn can make more than {MOST_DRAWS} continuous draws")
         if law.kind != "density":
             law = Law(law.kind, tuple(map(self.value, law.parameters)))
+            if any(x.is_integer for x in draws_in(sp.Tuple(*law.parameters))):
+                raise NoFormula("a Poisson count is an argument of another draw")
         variable, region = _drawn(self._region, law, len(self.variables) + 1)
         if region is None:  # low is high, or else this path cannot happen
             if law.kind != "uniform" or not self.is_equal(*law.parameters):
@@ -121,7 +123,9 @@ class Formulas(Backend):
                 f"the turn takes the {name} of a draw that can be "
                 f"{'negative' if is_root else 'outside -1 to 1'}. Test for that first."
             )
-        return _apply(name, *values)
+        value = _apply(name, *values)
+        # SymPy writes sqrt(x**2) as Abs(x), which may hide an atom, as in Abs(x) + x.
+        return value.replace(sp.Abs, lambda u: self.apply("absolute", u)) if is_root else value
 
     def _is_negative(self, value: Expr) -> bool:
         return not value.is_nonnegative and self.is_less(value, sp.S.Zero)

@@ -75,8 +75,12 @@ class _Decomposition:
         """The cells of the variables that the point leaves open."""
         if len(point) == len(self._variables):
             values = [real_value(f, point) for f in self._walls]
-            if any(value is not None and value <= 0 for value in values):
+            # A value that cancels to 0 has no digits left, and SymPy cannot compare it.
+            ties = [v for v in values if v is not None and (v.is_zero or not v.is_comparable)]
+            if any(value < 0 for value in values if value not in (None, *ties)):
                 return []
+            if ties:
+                raise NoFormula("it compares two formulas that are equal over a range of draws")
             if None in values:
                 raise TossupError(
                     "The turn compares a value that, for some draws, is not a real number. "

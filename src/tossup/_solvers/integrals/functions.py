@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy as sp
@@ -245,8 +245,18 @@ def _reaches(chance: Expr, q: Expr) -> bool:
 def _root(piece: FormulaPiece, q: Expr) -> Expr:
     """Where the cdf is q. It is analytic and rising on the piece, so there is one such point."""
     gap = piece.formula - q
-    point = _sample(sp.Tuple(gap, piece.low, piece.high))
-    low, high = piece.low.xreplace(point), piece.high.xreplace(point)
+    first = _sample(sp.Tuple(gap, piece.low, piece.high))
+    # A root may be real for only some levels, as a cube root is, so try one near each end.
+    ends = ({**first, **dict.fromkeys(q.free_symbols, sp.Rational(n, 997))} for n in (1, 996))
+    points = [first, *(point for point in ends if q.free_symbols and 0 < q.xreplace(point) < 1)]
+
+    def is_root(root: Expr, point: dict[sp.Symbol, Expr]) -> bool:
+        value = root.xreplace(point).evalf(30)
+        if not (value.is_real and piece.low.xreplace(point) < value < piece.high.xreplace(point)):
+            return False
+        # A constant such as pi must become a decimal too, or the comparison is unreliable.
+        return bool(abs(gap.xreplace(point).subs(X, value).evalf(30)) < 1e-20)
+
     top = sp.numer(sp.together(gap)).as_poly(X)
     if top and top.domain in (sp.ZZ, sp.QQ) and len(top.terms()) > 2:
         roots = top.real_roots()
@@ -254,21 +264,19 @@ def _root(piece: FormulaPiece, q: Expr) -> Expr:
         roots = within_budget(lambda: sp.solve(gap, X, check=False)) or []
         roots += [r.replace(sp.LambertW, lambda u, *_: sp.LambertW(u, -1)) for r in roots]
     for root in roots:
-        value = root.xreplace(point).evalf(30)
-        if value.is_real and low < value < high:
-            # A constant such as pi must become a decimal too, or the comparison is unreliable.
-            miss = gap.xreplace(point).subs(X, value).evalf(30)
-            if abs(miss) < 1e-20:
-                return root
+        if all(is_root(root, point) for point in points):
+            return root
     raise TossupError(
         f"No closed form was found for that quantile. For a decimal, write "
         f"sympy.nsolve(density.cdf(x) - {q}, x, guess), with a symbol x and a number as the guess."
     )
 
 
+@lru_cache(maxsize=64)  # a Density that is written inside a turn is made on every replay
 def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
     """The law of each smooth piece of a formula in X, and its share of the whole integral."""
-    cased = formula.rewrite(sp.Piecewise) if formula.has(sp.Abs, sp.Min, sp.Max) else formula
+    cased = formula.replace(sp.Abs, lambda u: sp.Piecewise((u, u >= 0), (-u, True)))
+    cased = cased.rewrite(sp.Piecewise) if cased.has(sp.Min, sp.Max) else cased
     known = (
         [high - low] if (high - low).free_symbols and not (high - low).has(sp.oo, -sp.oo) else []
     )
@@ -276,10 +284,9 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
         lambda c: c.resolved(cased) if _is_within(c, low, high) else sp.S.Zero, known
     )
     if (pieces := intervals(heights, X, known)) is None:
-        raise TossupError(
-            "The ends of the density's pieces could not be found. Write it as a Piecewise whose "
-            "conditions compare the variable with numbers, such as x < 1."
-        )
+        if formula.has(sp.Piecewise):
+            raise TossupError("The density's cases must compare its variable with numbers.")
+        pieces = [FormulaPiece(formula, low, high)]  # its integrals find any corners
     areas = {}
     for piece in (piece for piece in pieces if piece.formula != 0):
         if piece.formula is sp.nan:

@@ -149,7 +149,7 @@ def _iterated(path: TurnPath, f: Expr, case: Case) -> Expr:
         walls = [wall for wall in walls if _kind(wall).draws]
     if counts := [variable for variable in variables if variable.law.kind == "poisson"]:
         variables = tuple(variable for variable in variables if variable not in counts)
-        f, walls = over_counts(f, counts, walls, variables)
+        f, walls = over_counts(f, counts, walls)
     bent = frozenset(_kind(wall).draws for wall in odd if not _kind(wall).is_linear)
     easy, flat = variables, walls
     if hard := _not_polyhedral(f, variables, bent):

@@ -21,13 +21,11 @@ MOST_VALUES = 5_000
 
 
 def over_counts(
-    f: Expr, counts: Sequence[Variable], walls: Sequence[Expr], others: Sequence[Variable]
+    f: Expr, counts: Sequence[Variable], walls: Sequence[Expr]
 ) -> tuple[Expr, list[Expr]]:
     """E[f; the walls of the counts], given the other draws; and the other walls."""
     laws, steps = dict(counts), 0
     own = [wall for wall in walls if wall.has(*laws)]
-    if any(law.density(x).has(*(laws.keys() - {x})) for x, law in [*counts, *others]):
-        raise NoFormula("a Poisson count is an argument of another draw")
     if any(atom is not ONE and atom not in laws for wall in own for atom in linear_form(wall)[0]):
         raise NoFormula("only a count or a sum of counts can be compared, and only with a number")
 

@@ -271,7 +271,12 @@ def _only_solution(sides: Sequence[Expr], unknowns: Sequence[Symbol]) -> list[Ex
     """The one solution of the linear equations `side = 0`."""
     if not unknowns:
         return []
-    solutions = list(sp.linsolve([sp.expand(side) for side in sides], unknowns))
+    # With its constant terms in, linsolve would put the coefficients over their denominators.
+    split = [sp.expand(side).as_independent(*unknowns, as_Add=True) for side in sides]
+    names = [sp.Dummy() for _ in sides]
+    named = [name + terms for name, (_, terms) in zip(names, split, strict=True)]
+    solutions = list(sp.linsolve(named, unknowns))
     if not solutions or solutions[0].has(*unknowns):
         raise NoFormula("its equations have no single solution, as when a game may never end")
-    return list(solutions[0])
+    constants = {name: constant for name, (constant, _) in zip(names, split, strict=True)}
+    return list(solutions[0].xreplace(constants))
