@@ -235,3 +235,11 @@ def test_a_count_of_0_may_leave_an_atom():
     assert claims.simulate(10_000, seed=1).share(0) == pytest.approx(1 / np.e, abs=0.02)
     with pytest.raises(TossupError, match="argument of another draw"):
         of(lambda luck: luck.uniform(0, luck.poisson(1)) == 0)
+
+
+def test_a_point_on_a_circle_has_a_fixed_radius():
+    def radius(luck):
+        angle = luck.uniform(0, 2 * np.pi)
+        return np.hypot(2 * np.cos(angle), 2 * np.sin(angle))
+
+    assert of(radius) == {2: 1}

@@ -178,6 +178,8 @@ def _apply(name: str, *values: Expr) -> Expr:
     value = (_OPERATIONS.get(name) or getattr(sp, name.replace("arc", "a")))(*values)
     if value.has(sp.zoo, sp.nan):
         raise ZeroDivisionError("division by zero")
+    if value.has(sp.sin) and value.has(sp.cos) and not any(map(value.diff, draws_in(value))):
+        return sp.trigsimp(value)  # a constant, such as the radius of a point on a circle
     return value
 
 

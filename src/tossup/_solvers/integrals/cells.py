@@ -77,7 +77,7 @@ class _Decomposition:
             values = [real_value(f, point) for f in self._walls]
             # A value that cancels to 0 has no digits left, and SymPy cannot compare it.
             ties = [v for v in values if v is not None and (v.is_zero or not v.is_comparable)]
-            if any(value < 0 for value in values if value not in (None, *ties)):
+            if any(v < 0 for v in values if v is not None and v not in ties):
                 return []
             if ties:
                 raise NoFormula("it compares two formulas that are equal over a range of draws")
