@@ -201,14 +201,11 @@ class Density(RandomVariable):
         return half + half + self if n % 2 else half + half
 
     def __add__(self, other: Any) -> Any:
-        return self._plus(other, 1)
-
-    def _plus(self, other: Any, sign: int) -> Any:
         from tossup._solvers.integrals.backend import turn_paths
 
         if not isinstance(other, Density | Mapping):
-            return self.map(lambda x: x + sign * _number(other))
-        paths = turn_paths(lambda _, luck: End(luck.draw(self) + sign * luck.draw(other)), 0)
+            return self.map(lambda x: x + _number(other))
+        paths = turn_paths(lambda _, luck: End(luck.draw(self) + luck.draw(other)), 0)
         return self.of(paths, self._never)
 
     __radd__ = __add__
@@ -217,7 +214,7 @@ class Density(RandomVariable):
         return self.map(lambda x: -x)
 
     def __sub__(self, other: Any) -> Any:
-        return self._plus(other, -1)
+        return self + -(Distribution(other) if type(other) is dict else other)
 
     def _shown(self) -> tuple[str, Symbol, Expr] | None:
         """Its density, or else its distribution function, if either can be found."""

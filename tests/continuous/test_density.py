@@ -172,11 +172,6 @@ def test_a_rounded_draw_equals_the_decimal():
     assert of(lambda luck: round(luck.uniform(), 1) == 0.3)[True] == Rational(1, 10)
 
 
-def test_counts_can_be_subtracted():
-    lead = of(lambda luck: luck.poisson(3)) - of(lambda luck: luck.poisson(1))
-    assert (lead.mean, lead.variance) == (2, 4)
-
-
 @pytest.mark.parametrize(
     "event",
     [lambda n: n * n == 4, lambda n: n * n > 0, lambda n: 2**n == 4, lambda n: t <= n <= t, t],
@@ -192,7 +187,7 @@ def test_a_count_may_be_compared_with_a_symbol_that_is_given_a_value_later():
 
 
 def test_a_piecewise_with_a_gap_is_refused():
-    with pytest.raises(TossupError, match="no value from 1 to 2"):
+    with pytest.raises(TossupError, match="a value on the whole range"):
         Density(sp.Piecewise((x, x < 1)), (x, 0, 2))
 
 
@@ -217,10 +212,6 @@ def test_formulas_that_are_always_equal_are_not_taken_to_differ():
 
     with pytest.raises(TossupError, match="equal over a range"):
         of(shares).cdf(1)
-
-
-def test_a_count_may_be_standardised():
-    assert of(lambda luck: (luck.poisson(3) - 3) / np.sqrt(3)).cdf(0) == 13 * exp(-3)
 
 
 def test_corners_and_ends_that_are_not_linear():

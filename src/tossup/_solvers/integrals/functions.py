@@ -289,11 +289,6 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
         pieces = [FormulaPiece(formula, low, high)]  # its integrals find any corners
     areas = {}
     for piece in (piece for piece in pieces if piece.formula != 0):
-        if piece.formula is sp.nan:
-            raise TossupError(
-                f"The density has no value from {piece.low} to {piece.high}. "
-                "If it is 0 there, end its Piecewise with (0, True)."
-            )
         _check_heights(piece)
         areas[piece] = _area(*piece, known)
     whole = sp.Add(*areas.values())
@@ -305,7 +300,7 @@ def pieces_of(formula: Expr, low: Expr, high: Expr) -> dict[Law, Expr]:
     if whole == 0 or whole in NOT_FINITE:
         raise TossupError(
             f"The integral of the density is {whole}, so it cannot be scaled to be 1. "
-            "Give a formula whose integral over the range is finite and above 0."
+            "Give a formula that has a value on the whole range, and a finite integral above 0."
         )
     return {_law(f / a, lo, hi): a / whole for (f, lo, hi), a in areas.items()}
 

@@ -70,9 +70,6 @@ def walls_of(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     Equality has chance 0, except among counts, whose walls are put halfway between their values.
     """
     gap = right - left
-    for n in sorted((x for x in draws_in(gap) if x.is_integer), key=str)[:1]:
-        if (slope := gap.diff(n)).is_number and slope != 0:  # as in (n - 3) / sqrt(3)
-            gap = sp.expand(gap / abs(slope))
     form, scale = linear_form(gap)
     counts = {atom: c for atom, c in form.items() if not atom.is_number}
     if counts and all(type(atom) is Drawn and atom.is_integer for atom in counts):
