@@ -218,3 +218,14 @@ def test_bad_questions(monkeypatch):
     monkeypatch.setattr(cases, "MOST_SECONDS", -1)
     with pytest.raises(TossupError, match="seconds"):
         _ = solution.payoff
+
+
+def test_two_ways_to_write_one_formula_are_equal():
+    def solved(formula):
+        return Game(lambda _, luck: End(formula(luck.uniform(), luck.uniform())), 0).solve()
+
+    assert solved(lambda u, v: u / (u + v) + v / (u + v)).chances == {1: 1}
+    assert solved(lambda u, v: u / (u + v) == 1 / (1 + v / u)).chance(True) == 1
+    assert solved(lambda u, v: np.exp(-200 * u * v) == 0).chance(True) == 0
+    with pytest.raises(TossupError, match="equal over a range"):
+        solved(lambda u, v: np.arcsin(np.sin(3 * u)) == 3 * u).chance(True)

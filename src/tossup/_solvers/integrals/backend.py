@@ -24,7 +24,7 @@ from tossup._model.replay import Leaf, Replay
 from tossup._model.rules import read_result
 from tossup._model.state_space import in_fitting_arithmetic
 from tossup._model.values import to_sympy
-from tossup._solvers.integrals.closed import NoFormula
+from tossup._solvers.integrals.closed import NoFormula, inside
 from tossup._solvers.integrals.integrate import integral
 from tossup._solvers.integrals.paths import (
     CarriedDraw,
@@ -37,6 +37,7 @@ from tossup._solvers.integrals.paths import (
     symbol_of_draw,
     walls_of,
 )
+from tossup._solvers.integrals.quadrature import real_value
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, Region, cut, linear_form
 from tossup.errors import RuleError, TossupError
 from tossup.luck import Luck
@@ -143,8 +144,20 @@ class Formulas(Backend):
     def is_equal(self, first: Expr, second: Expr) -> bool:
         atoms = linear_form(gap := first - second)[0]
         if any(draws and not any(x.is_integer for x in draws) for draws in map(draws_in, atoms)):
-            return False  # it has chance 0
+            return not all(atom is ONE or atom.is_Symbol for atom in atoms) and self._is_zero(gap)
         return super().is_equal(first, second) if holds_draw(gap) else not atoms
+
+    def _is_zero(self, gap: Expr) -> bool:
+        """A smooth formula in continuous draws is 0 with chance 0, or else over a whole range."""
+        draws = sorted((x for x in draws_in(gap) if not x.is_integer), key=str)
+        others = {x: sp.S(n) for n, x in enumerate(sorted(gap.free_symbols, key=str), 2)}
+        points = inside([(x, *map(sp.S, self._region.range(x))) for x in draws], [others])
+        values = (real_value(gap, point) for point in points)
+        if all(value is None or (value.is_comparable and value != 0) for value in values):
+            return False
+        if sp.simplify(gap) != 0:
+            raise NoFormula("it compares two formulas that are equal over a range of draws")
+        return True
 
     def floor(self, value: Expr) -> int:
         least, most = self._region.range(value)
@@ -180,6 +193,8 @@ def _apply(name: str, *values: Expr) -> Expr:
         raise ZeroDivisionError("division by zero")
     if value.has(sp.sin) and value.has(sp.cos) and not any(map(value.diff, draws_in(value))):
         return sp.trigsimp(value)  # a constant, such as the radius of a point on a circle
+    if value.is_Add and sum(holds_draw(sp.denom(term)) for term in value.args) > 1:
+        return value if holds_draw(plain := sp.cancel(value)) else plain  # shares may add up to 1
     return value
 
 
