@@ -7,7 +7,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: help book pdf lab serve refresh quick test lint course-demo bench stored-book nbval
+.PHONY: help book pdf lab serve refresh quick test lint course-demo bench stored-book nbval short-tests
 
 help:  ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{printf "make %-12s %s\n", $$1, $$2}'
@@ -27,7 +27,10 @@ serve: $(READY) _build/html/index.html  ## Serve the built site, to this machine
 refresh: $(READY)  ## Run every notebook and store its outputs
 	$(BIN)/tossup refresh
 
-quick: lint  ## Lint, and run the short tests, which need no browser, build or kernel
+quick: $(READY)  ## Lint, and run the short tests, which need no browser, build or kernel
+	$(MAKE) --no-print-directory -j 2 lint short-tests
+
+short-tests: $(READY)
 	$(PYTEST) -m "not slow" -p no:nbval
 
 # nbval alone runs every chapter. The site is built from the outputs that it confirms.
