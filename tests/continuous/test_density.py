@@ -206,12 +206,12 @@ def test_a_root_of_a_square_may_leave_an_atom():
 
 
 def test_formulas_that_are_always_equal_are_not_taken_to_differ():
-    def shares(luck):
-        u, v = luck.uniform(), luck.uniform()
-        return u / (u + v) + v / (u + v)
+    def always_1(luck):
+        u = luck.uniform()
+        return np.sqrt(u * u + 2 * u + 1) - u
 
     with pytest.raises(TossupError, match="equal over a range"):
-        of(shares).cdf(1)
+        of(always_1).cdf(1)
 
 
 def test_corners_and_ends_that_are_not_linear():
