@@ -211,7 +211,7 @@ def test_formulas_that_are_always_equal_are_not_taken_to_differ():
         return np.sqrt(u * u + 2 * u + 1) - u
 
     with pytest.raises(TossupError, match="equal over a range"):
-        of(always_1).cdf(1)
+        of(always_1)
 
 
 def test_corners_and_ends_that_are_not_linear():

@@ -37,7 +37,7 @@ from tossup._solvers.integrals.paths import (
     symbol_of_draw,
     walls_of,
 )
-from tossup._solvers.integrals.quadrature import real_value
+from tossup._solvers.integrals.quadrature import Point, real_value
 from tossup._solvers.integrals.region import EVERYWHERE, ONE, Region, cut, linear_form
 from tossup.errors import RuleError, TossupError
 from tossup.luck import Luck
@@ -48,6 +48,7 @@ PATHS_AUDITED = 100
 
 _START = TurnPath((), (), ONE, None)
 _EITHER = Weighted([1, 1], 1)  # the chance of each side is found later, by integration
+_ALWAYS_EQUAL = "it has two formulas that are equal over a range of draws"
 _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -152,11 +153,10 @@ class Formulas(Backend):
         draws = sorted((x for x in draws_in(gap) if not x.is_integer), key=str)
         others = {x: sp.S(n) for n, x in enumerate(sorted(gap.free_symbols, key=str), 2)}
         points = inside([(x, *map(sp.S, self._region.range(x))) for x in draws], [others])
-        values = (real_value(gap, point) for point in points)
-        if all(value is None or (value.is_comparable and value != 0) for value in values):
+        if not any(_vanishes(gap, point) for point in points):
             return False
         if sp.simplify(gap) != 0:
-            raise NoFormula("it compares two formulas that are equal over a range of draws")
+            raise NoFormula(_ALWAYS_EQUAL)
         return True
 
     def floor(self, value: Expr) -> int:
@@ -191,11 +191,24 @@ def _apply(name: str, *values: Expr) -> Expr:
     value = (_OPERATIONS.get(name) or getattr(sp, name.replace("arc", "a")))(*values)
     if value.has(sp.zoo, sp.nan):
         raise ZeroDivisionError("division by zero")
-    if value.has(sp.sin) and value.has(sp.cos) and not any(map(value.diff, draws_in(value))):
-        return sp.trigsimp(value)  # a constant, such as the radius of a point on a circle
-    if value.is_Add and sum(holds_draw(sp.denom(term)) for term in value.args) > 1:
-        return value if holds_draw(plain := sp.cancel(value)) else plain  # shares may add up to 1
+    if (draws := draws_in(value)) and not value.is_polynomial(*draws) and _seems_constant(value):
+        value = sp.simplify(value)  # as for shares that add up to 1, or the radius of a circle
+        if holds_draw(value):
+            raise NoFormula(_ALWAYS_EQUAL)
     return value
+
+
+def _seems_constant(value: Expr) -> bool:
+    """Whether a formula's derivatives in its draws are all 0 at an arbitrary point."""
+    symbols = enumerate(sorted(value.free_symbols, key=str))
+    point = {x: sp.Rational(29, 71 + 10 * n) for n, x in symbols}
+    return all(_vanishes(value.diff(x), point) for x in draws_in(value))
+
+
+def _vanishes(value: Expr, point: Point) -> bool:
+    """A value that cancels to 0 has no digits left, and SymPy cannot compare it."""
+    number = real_value(value, point)
+    return number is not None and (number == 0 or not number.is_comparable)
 
 
 @lru_cache(maxsize=1 << 12)
