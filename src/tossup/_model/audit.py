@@ -104,7 +104,7 @@ class Audit:
                 self._flips.state = state = nodes[node]
                 size, before = len(nodes), replay.paths_listed
                 # One extra call, in case a counter's period divides the number of paths.
-                first = list(islice(replay.paths(state), 1))
+                first = [next(replay.paths(state))]
                 if not goes_as_before(node):
                     blame(_why_different(nodes[size:]), replay.turn, state)
                 calls += 1
@@ -114,7 +114,7 @@ class Audit:
                     once, twice = ([*islice(replay.paths(state), LEAST_REPLAYS)] for _ in "12")
                 elif calls < LEAST_REPLAYS:
                     calls += 1
-                    once, twice = first, [*islice(replay.paths(state), 1)]
+                    once, twice = first, [next(replay.paths(state))]
                 else:
                     continue
                 if once != twice:

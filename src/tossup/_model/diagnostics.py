@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import NoReturn
 
 from tossup._document import brief
@@ -73,13 +73,22 @@ def _checking_arguments(name: str, method: Callable[..., object]) -> Callable[..
     return checked
 
 
+def _lazy_method(name: str) -> cached_property[_Method]:
+    """A turn uses few of the methods, and to wrap them all would slow the smallest games."""
+    return cached_property(lambda luck: luck._strict(name))  # noqa: SLF001 (of this module)
+
+
 class StrictLuck(Luck):
     """The same luck, but quick to object when it is misused. To be `thorough` is slow."""
 
     def __init__(self, luck: Luck, *, thorough: bool = False) -> None:
-        for name in METHODS:
-            method = getattr(luck, name)
-            setattr(self, name, _Method(_checking_arguments(name, method) if thorough else method))
+        self._luck, self._thorough = luck, thorough
+
+    def _strict(self, name: str) -> _Method:
+        method = getattr(self._luck, name)
+        return _Method(_checking_arguments(name, method) if self._thorough else method)
+
+    vars().update({name: _lazy_method(name) for name in METHODS})
 
     def __call__(self, *_: object, **__: object) -> NoReturn:
         raise RuleError(f"the turn calls luck itself. {_every_method()}")

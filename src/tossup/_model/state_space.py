@@ -70,7 +70,7 @@ class StateSpace:
         done, waiting = 0, map(itemgetter(0), enumerate(self.nodes))  # it grows as it is read
         with Progress("Finding states", unit="states") as progress:
             while done < len(self.nodes):
-                size = 2 + min(done // 16, LONGEST_BATCH)
+                size = 4 + min(done // 16, LONGEST_BATCH)
                 self.expand(islice(waiting, size), needs_all=True)
                 done += size
                 progress.update(len(self.states))
