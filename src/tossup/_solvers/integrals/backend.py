@@ -99,7 +99,7 @@ class Formulas(Backend):
             raise NoFormula(f"one turn can make more than {MOST_DRAWS} continuous draws")
         if law.kind != "density":
             law = Law(law.kind, tuple(map(self.value, law.parameters)))
-            if any(x.is_integer for x in draws_in(sp.Tuple(*law.parameters))):
+            if any(x.is_integer for p in law.parameters if not p.is_Number for x in draws_in(p)):
                 raise NoFormula("a Poisson count is an argument of another draw")
         variable, region = _drawn(self._region, law, len(self.variables) + 1)
         if region is None:  # low is high, or else this path cannot happen
